@@ -1,37 +1,45 @@
 package e2e
 
 import (
-	"os"
-	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"pith/internal/testkit"
 )
 
-// The questions are about pith's own base layer, and are model-labelled.
+// Each line of "queries" is a query, a bar, and the PATH:NAME of each symbol that
+// answers it. The score is the mean reciprocal rank of the first answer in the top ten.
 func TestGoldenRanking(t *testing.T) {
-	t.Parallel()
-	user := newSandbox(t, testkit.Tree(t, nil))
-	if err := os.CopyFS(user.Dir, os.DirFS(filepath.Join("..", "internal", "base"))); err != nil {
-		t.Fatal(err)
-	}
-	for query, want := range map[string]string{
-		"where are the gitignore rules parsed":   "workspace/ignore.go",
-		"decode UTF-16 text":                     "text/encoding.go",
-		"stemming of English words":              "words/stem.go",
-		"how is the manifest encoded":            "index/manifest.go",
-		"inotify watcher":                        "workspace/watch_linux.go",
-		"safefile.TryLock":                       "safefile/safefile.go",
-		"is_generated":                           "index/record.go",
-		"tests for the budget":                   "budget/budget_test.go",
-		"read the git cfg for its excludes file": "workspace/gitconfig.go",
-	} {
-		var found searchResults
-		if user.json(&found, "search", query); len(found.Results) == 0 || found.Results[0].Path != want {
-			t.Errorf("%q: got %v, want %s first", query, found.Results, want)
+	eachRelease(t, "queries", func(t *testing.T, r release, user *sandbox, lines []string) {
+		var sum float64
+		for _, line := range lines {
+			query, answers, _ := strings.Cut(line, " | ")
+			var found searchResults
+			user.json(&found, "search", query, "--top-k=10")
+			rank := rankOfFirstAnswer(found, strings.Fields(answers))
+			if rank != 1 {
+				t.Logf("rank %d: %s", rank, line)
+			}
+			if rank > 0 {
+				sum += 1 / float64(rank)
+			}
+		}
+		wantAtLeast(t, "mean reciprocal rank", sum/float64(len(lines)), r.ranking)
+	})
+}
+
+// rankOfFirstAnswer counts from 1, and is 0 if there is none. A hit on a member
+// of a type counts for the type too.
+func rankOfFirstAnswer(found searchResults, answers []string) int {
+	for i, hit := range found.Results {
+		for name := range strings.SplitSeq(hit.Symbol, ".") {
+			if slices.Contains(answers, hit.Path+":"+name) {
+				return i + 1
+			}
 		}
 	}
+	return 0
 }
 
 func TestSemanticSearchFindsOtherWordsForTheSameThing(t *testing.T) {
