@@ -28,11 +28,11 @@ func newRanker(set labelledSet, model embed.Model) *ranker {
 	lexical, parser := index.Open(files, state, false), syntax.NewParser(filepath.Join(state, "cache"))
 	vectors := semantic.NewStore(filepath.Join(state, "cache", "vectors"))
 	r := &ranker{meanings: map[string]search.Meaning{}, close: func() { _, _ = lexical.Close(), vectors.Close(); parser.Close() }}
-	r.view = source.NewView(source.NewFiles(files, parser, source.Lens{}), rig.Get(lexical.Snapshot(ctx, nil)))
+	r.view = source.NewView(source.NewFiles(files, parser, source.Overlays{}), rig.Get(lexical.Snapshot(ctx, nil)))
 	if model != nil {
 		rig.Must(vectors.Complete(ctx, r.view, model, time.Hour))
 		for _, query := range set.queries {
-			r.meanings[query.text] = rig.Get(vectors.Near(ctx, r.view, model, query.text))
+			r.meanings[query.text] = rig.Get(vectors.Similarity(ctx, r.view, model, query.text))
 		}
 	}
 	return r

@@ -12,7 +12,7 @@ import (
 	"pith/bench/rig"
 	"pith/internal/base/changeset"
 	"pith/internal/base/store"
-	"pith/internal/keep/ledger"
+	"pith/internal/keep/editlog"
 )
 
 const runs, entries = 31, 100_000
@@ -30,15 +30,15 @@ func Run(r *rig.Rig, _ []string) error {
 
 // fillLedger gives half of the entries to one file, which is the hard case.
 func fillLedger(root string) {
-	record := ledger.Ledger{Store: store.New(root, filepath.Join(root, ".pith"))}
+	record := editlog.Log{Store: store.New(root, filepath.Join(root, ".pith"))}
 	defer record.Store.Close()
-	made := make([]ledger.Foreign, entries)
+	made := make([]editlog.ImportedEntry, entries)
 	for i := range made {
 		file := changeset.File{Path: "busy.go", Lines: "10-12", Symbols: []string{"Cart.total"}}
 		if i%2 == 1 {
 			file.Path = fmt.Sprintf("part%d/file%d.go", i%20, i%1000)
 		}
-		made[i] = ledger.Foreign{Key: fmt.Sprint(i), Entry: changeset.Entry{
+		made[i] = editlog.ImportedEntry{Key: fmt.Sprint(i), Entry: changeset.Entry{
 			Time: time.Now().Add(time.Duration(i-entries) * time.Minute), Origin: "edit", Branch: fmt.Sprint("branch", i/1000),
 			Summary: "Round the total", Tags: []string{fmt.Sprint("tag", i/100)}, Files: []changeset.File{file},
 		}}

@@ -22,7 +22,7 @@ type Call struct {
 	Tool       *Tool
 	Effect     Effect
 	Project    *project.Project
-	Lens       source.Lens
+	Lens       source.Overlays
 	Overlays   []overlay.Overlay // those that Lens was made from
 	MaxTokens  int
 	InWorktree bool   // Project is a linked worktree of Home

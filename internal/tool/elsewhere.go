@@ -9,7 +9,7 @@ import (
 
 // In is this call as if it ran in another project, through lens, under the same
 // guards. The caller must hold that project open.
-func (c *Call) In(other *project.Project, lens source.Lens) *Call {
+func (c *Call) In(other *project.Project, lens source.Overlays) *Call {
 	moved := *c
 	moved.request.Root = other.Root
 	moved.home, moved.InWorktree = nil, false

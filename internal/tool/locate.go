@@ -12,7 +12,7 @@ import (
 
 	"pith/internal/base/text"
 	"pith/internal/base/workspace"
-	"pith/internal/find/resolve"
+	"pith/internal/find/pathmatch"
 )
 
 // Location is an existing file or folder of the call's project.
@@ -27,7 +27,7 @@ type Location struct {
 // Locate finds the path that a caller named. For one that does not exist it
 // takes a clear match of that kind, and says so in the reply, unless the call
 // writes. An error for a missing path matches fs.ErrNotExist.
-func (c *Call) Locate(ctx context.Context, asked string, kind resolve.Kind) (Location, error) {
+func (c *Call) Locate(ctx context.Context, asked string, kind pathmatch.Kind) (Location, error) {
 	location, missing := c.Exactly(asked)
 	if !errors.Is(missing, fs.ErrNotExist) {
 		return location, missing
@@ -57,7 +57,7 @@ func (c *Call) Locate(ctx context.Context, asked string, kind resolve.Kind) (Loc
 // Exactly is Locate without guessing. It needs no index.
 func (c *Call) Exactly(asked string) (Location, error) {
 	location, err := c.stat(asked)
-	if bare, lines := resolve.SplitLines(asked); errors.Is(err, fs.ErrNotExist) && lines != "" {
+	if bare, lines := pathmatch.SplitLines(asked); errors.Is(err, fs.ErrNotExist) && lines != "" {
 		location, err = c.stat(bare)
 		location.Lines = lines
 	}

@@ -7,14 +7,14 @@ import (
 
 	"pith/internal/base/source"
 	"pith/internal/base/workspace"
-	"pith/internal/find/resolve"
+	"pith/internal/find/pathmatch"
 	"pith/internal/keep/overlay"
 	"pith/internal/tool/project"
 )
 
 // Paths indexes the paths of the call's project, and of the caller's other
 // roots, whose paths are absolute.
-func (c *Call) Paths(ctx context.Context) (*resolve.Index, error) {
+func (c *Call) Paths(ctx context.Context) (*pathmatch.Index, error) {
 	view, err := c.View(ctx)
 	if err != nil {
 		return nil, err
@@ -66,6 +66,6 @@ func (c *Call) viewOf(ctx context.Context, other *project.Project) (*source.View
 	elsewhere := *c
 	elsewhere.Project, elsewhere.view = other, new(sharedView)
 	overlays, _ := other.ActiveOverlays() // a call in that root reports any problem with them
-	elsewhere.Lens = overlay.Lens(overlays, elsewhere.OverlayCaller(ctx, overlays))
+	elsewhere.Lens = overlay.Resolve(overlays, elsewhere.OverlayCaller(ctx, overlays))
 	return elsewhere.View(ctx)
 }

@@ -94,7 +94,7 @@ func (c *Call) Pins(ctx context.Context) []string {
 }
 
 // Ground is the code, as this call's facts are tied to it and checked against it.
-func (c *Call) Ground() *memory.Ground { return memory.NewGround(c.Files(), c.View) }
+func (c *Call) Ground() *memory.Codebase { return memory.NewCodebase(c.Files(), c.View) }
 
 // TakenView is the view that the call has taken, or nil. It never waits for the
 // index.

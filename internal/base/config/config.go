@@ -16,9 +16,9 @@ const ProjectFileName = ".pith.toml"
 // Project is what .pith.toml holds. It arrives with a clone, so nothing in it
 // may name a program, a URL or a path outside the root.
 type Project struct {
-	Overlays Overlays `toml:"overlays"`
-	Budget   Budget   `toml:"budget"`
-	Tree     Scope    `toml:"tree"`
+	Overlays Overlays     `toml:"overlays"`
+	Budget   Budget       `toml:"budget"`
+	Tree     TreeSettings `toml:"tree"`
 }
 
 // User is what the user's own config.toml holds. It is trusted.

@@ -30,18 +30,20 @@ type ChosenCtree Ctree
 
 // CtreeTable is the table [ctree].
 type CtreeTable struct {
-	Scope
+	TreeSettings
 	Watch string `toml:"watch"`
 	// Root is the folder that the scope is of, and its globs are relative to.
 	Root string `toml:"root"`
 }
 
 // Check refuses bad globs and unknown values.
-func (c CtreeTable) Check() error { return cmp.Or(c.Scope.Check(), checkSyntax("watch", c.Watch)) }
+func (c CtreeTable) Check() error {
+	return cmp.Or(c.TreeSettings.Check(), checkSyntax("watch", c.Watch))
+}
 
-// Under gives the table as a Scope of a project in which its root is folder.
-func (c CtreeTable) Under(folder string) Scope {
-	scope := c.Scope
+// Under gives the table as the settings of a project in which its root is folder.
+func (c CtreeTable) Under(folder string) TreeSettings {
+	scope := c.TreeSettings
 	scope.Syntax = cmp.Or(c.Syntax, c.Watch)
 	if folder == "." {
 		return scope

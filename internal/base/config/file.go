@@ -61,7 +61,7 @@ func (f *File[T]) Load() (*T, error) {
 	settings := new(T)
 	if err := Decode(f.name, raw, settings); err != nil {
 		if mistake, isMistake := errors.AsType[*Error](err); isMistake {
-			mistake.Exclude = salvageExclusions(raw)
+			mistake.Exclude = recoverExclusions(raw)
 		}
 		return nil, err
 	}

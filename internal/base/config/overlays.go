@@ -30,9 +30,9 @@ func (o Overlays) Check() error {
 	return nil
 }
 
-// salvageExclusions reads [overlays] by itself, so that a mistake elsewhere in
+// recoverExclusions reads [overlays] by itself, so that a mistake elsewhere in
 // a file does not uncover what the file hides.
-func salvageExclusions(raw []byte) []string {
+func recoverExclusions(raw []byte) []string {
 	document, _, _ := text.Decode(raw)
 	var settings struct {
 		Overlays Overlays `toml:"overlays"`

@@ -1,4 +1,4 @@
-// Package embed turns text into vectors whose nearness follows meaning, with
+// Package embed turns text into vectors whose similarity follows meaning, with
 // static models in the model2vec format, and packs them for quick comparison.
 // It never uses the network and never chooses a model.
 package embed
@@ -36,7 +36,7 @@ func Unit(values []float32) Vector {
 	return values
 }
 
-// Cosine is the nearness of two vectors of one model, from -1 to 1.
+// Cosine is the similarity of two vectors of one model, from -1 to 1.
 func Cosine(a, b Vector) float32 {
 	var sum float32
 	for i, value := range a {

@@ -34,7 +34,7 @@ func (v Vector) AppendPacked(buffer []byte) []byte {
 	return buffer
 }
 
-// Cosine is the nearness of two vectors of one model, to within about 0.01.
+// Cosine is the similarity of two vectors of one model, to within about 0.01.
 func (p Packed) Cosine(other Packed) float32 {
 	return p.scale() * other.scale() * float32(dot(p[scaleBytes:], other[scaleBytes:len(p)]))
 }

@@ -27,24 +27,24 @@ func (p *Phrases) Use(model Model) *Phrases {
 	return p
 }
 
-// Nearness gives the cosine between asked and each of texts. An empty text is
+// Similarities gives the cosine between asked and each of texts. An empty text is
 // near nothing.
-func (p *Phrases) Nearness(ctx context.Context, asked string, texts []string) ([]float64, error) {
+func (p *Phrases) Similarities(ctx context.Context, asked string, texts []string) ([]float64, error) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	if err := p.learn(ctx, append([]string{asked}, texts...)); err != nil {
 		return nil, err
 	}
-	nearness := make([]float64, len(texts))
+	similarity := make([]float64, len(texts))
 	for i, text := range texts {
 		if asked != "" && text != "" {
-			nearness[i] = float64(p.vectors[asked].Cosine(p.vectors[text]))
+			similarity[i] = float64(p.vectors[asked].Cosine(p.vectors[text]))
 		}
 	}
 	if len(p.vectors) > maxPhrases {
 		clear(p.vectors)
 	}
-	return nearness, nil
+	return similarity, nil
 }
 
 func (p *Phrases) learn(ctx context.Context, texts []string) error {

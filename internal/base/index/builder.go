@@ -25,12 +25,12 @@ type builder struct {
 	textSize           int64
 	oddCase            bool
 
-	memory arena
-	keys   []key
-	ids    []uint32
-	termer words.Termer
-	blocks []scan.Block
-	edges  []uint32
+	memory  arena
+	keys    []key
+	ids     []uint32
+	stemmer words.Stemmer
+	blocks  []scan.Block
+	edges   []uint32
 }
 
 // A segment is closed at these sizes, which bound memory and keep ids in idBits.
@@ -77,7 +77,7 @@ func (b *builder) addPath(path string) {
 	name := strings.LastIndexByte(path, '/') + 1
 	marked := []byte(pathMark)
 	for declared, part := range []string{path[:name], path[name:]} {
-		b.termer.Each([]byte(part), func(term []byte) {
+		b.stemmer.Each([]byte(part), func(term []byte) {
 			marked = append(marked[:len(pathMark)], term...)
 			b.terms.add(b.terms.intern(marked), 1, uint8(declared))
 		})
@@ -178,7 +178,7 @@ func (b *builder) addTokens(text []byte, edges []uint32, previous token) token {
 func (b *builder) newIdentifier(k key, name []byte) uint32 {
 	id := b.identifiers.insert(k, name)
 	b.identifiers.entries[id].keyword = keywordOf(name)
-	b.termer.Each(name, func(term []byte) { b.termIDs = append(b.termIDs, b.terms.intern(term)) })
+	b.stemmer.Each(name, func(term []byte) { b.termIDs = append(b.termIDs, b.terms.intern(term)) })
 	b.termEnds = append(b.termEnds, uint32(len(b.termIDs)))
 	return id
 }

@@ -132,7 +132,7 @@ func TestAnOldFileRewrittenWithItsSizeAndTimeIsSeen(t *testing.T) {
 		testkit.Write(t, root, "a.go", "deltaSum")
 		_ = os.Chtimes(path, info.ModTime(), info.ModTime())
 	}
-	if before.ChangeTime != 0 && len(snapshot(t, x).Holding("deltaSum")) != 1 {
+	if before.ChangeTime != 0 && len(snapshot(t, x).FilesWith("deltaSum")) != 1 {
 		t.Error("the new text is not in the index")
 	}
 }
@@ -165,8 +165,8 @@ func TestSegmentsStayFewOverManyEdits(t *testing.T) {
 	served := open(t, root, t.TempDir(), true)
 	for i := range 200 {
 		testkit.Write(t, root, fmt.Sprint(i, ".go"), "betaCart")
-		if s := snapshot(t, served); len(s.segments) > 16 || len(s.Holding("betaCart")) != i+1 {
-			t.Fatalf("after %d edits: %d segments, %d files", i+1, len(s.segments), len(s.Holding("betaCart")))
+		if s := snapshot(t, served); len(s.segments) > 16 || len(s.FilesWith("betaCart")) != i+1 {
+			t.Fatalf("after %d edits: %d segments, %d files", i+1, len(s.segments), len(s.FilesWith("betaCart")))
 		}
 	}
 }
@@ -193,7 +193,7 @@ func FuzzEveryIdentifierIsFound(f *testing.F) {
 		records[0].segment = b.finish()
 		s := newSnapshot(records)
 		for _, word := range strings.FieldsFunc(content, isSeparator) {
-			if len(s.Holding(word)) != 1 {
+			if len(s.FilesWith(word)) != 1 {
 				t.Fatalf("%q is not found", word)
 			}
 		}

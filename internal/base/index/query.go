@@ -47,9 +47,9 @@ func (s *Snapshot) Postings(to []Posting, field Field, name string) []Posting {
 	return to
 }
 
-// Holding is the files in which an identifier occurs, sorted. For a name with
+// FilesWith is the files in which an identifier occurs, sorted. For a name with
 // other characters, such as $el or empty?, it is those that hold all its words.
-func (s *Snapshot) Holding(identifier string) []string {
+func (s *Snapshot) FilesWith(identifier string) []string {
 	parts := strings.FieldsFunc(identifier, isSeparator)
 	parts = slices.DeleteFunc(parts, func(part string) bool { return part[0]-'0' < 10 && isNumber([]byte(part)) })
 	if len(parts) == 0 {

@@ -16,7 +16,7 @@ import (
 type Files struct {
 	Workspace *workspace.Workspace
 	Parser    *syntax.Parser
-	Lens      Lens
+	Overlays  Overlays
 }
 
 // Document is a file's text with the outline of that same text.
@@ -27,9 +27,9 @@ type Document struct {
 	Outline *syntax.Outline
 }
 
-// NewFiles reads a workspace through a lens.
-func NewFiles(files *workspace.Workspace, parser *syntax.Parser, lens Lens) *Files {
-	return &Files{files, parser, lens}
+// NewFiles reads a workspace with overlays applied.
+func NewFiles(files *workspace.Workspace, parser *syntax.Parser, overlays Overlays) *Files {
+	return &Files{files, parser, overlays}
 }
 
 // Root is the project's folder.
@@ -43,13 +43,13 @@ func (f *Files) Readable(path string) error {
 		return err
 	}
 	for _, name := range []string{path, target} {
-		mark := f.Lens.Of(name)
+		mark := f.Overlays.Of(name)
 		switch {
 		case mark.HiddenBy != "":
 			return fmt.Errorf("%s is %s", path, mark.HiddenBy)
 		case workspace.IsPrivate(name):
 			return fmt.Errorf("%s belongs to git or pith, and is not served", path)
-		case workspace.IsSecret(name) && !workspace.NamedByAny(f.Lens.Forced, name):
+		case workspace.IsSecret(name) && !workspace.NamedByAny(f.Overlays.Forced, name):
 			return fmt.Errorf("%s looks like a file of secrets, so it is left out; to allow it: control action=include target=%s", path, text.Word(name))
 		}
 	}

@@ -20,23 +20,23 @@ type View struct {
 // NewView joins the files with a snapshot of their index.
 func NewView(files *Files, snapshot *index.Snapshot) *View {
 	return &View{Files: files, Index: snapshot, Paths: sync.OnceValue(func() []string {
-		if files.Lens.Mark == nil {
+		if files.Overlays.Mark == nil {
 			return snapshot.Paths()
 		}
-		return slices.DeleteFunc(slices.Clone(snapshot.Paths()), files.Lens.Hidden)
+		return slices.DeleteFunc(slices.Clone(snapshot.Paths()), files.Overlays.Hidden)
 	})}
 }
 
 // File describes an indexed text file, hidden or not.
 func (v *View) File(path string) (index.File, bool) { return v.Index.File(path) }
 
-// Holding is the files in which an identifier occurs, hidden ones too, sorted.
-func (v *View) Holding(identifier string) []string { return v.Index.Holding(identifier) }
+// FilesWith is the files in which an identifier occurs, hidden ones too, sorted.
+func (v *View) FilesWith(identifier string) []string { return v.Index.FilesWith(identifier) }
 
 // Identifiers is those in the project that hold a substring, in any letter case.
 func (v *View) Identifiers(substring string) []string { return v.Index.Identifiers(substring) }
 
-// Version changes whenever a file does. With Lens.Key, it is a key for memos.
+// Version changes whenever a file does. With Overlays.Key, it is a key for memos.
 func (v *View) Version() uint64 { return v.Index.Version() }
 
 // Skipped is the files and folders that could not be indexed, sorted.

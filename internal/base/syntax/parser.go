@@ -137,23 +137,23 @@ func (p *Parser) Errors(ctx context.Context, file string, text []byte) (found []
 	if language == nil || len(text) > MaxBytes {
 		return nil, false, nil
 	}
-	var complaints []grammar.Complaint
+	var syntaxErrors []grammar.SyntaxError
 	if language.Grammar == nil {
-		complaints, err = language.Complaints(text)
+		syntaxErrors, err = language.SyntaxErrors(text)
 	} else {
 		var answer []byte
 		if answer, err = p.ask(ctx, askErrors, language, text); err == nil {
-			err = json.Unmarshal(answer, &complaints)
+			err = json.Unmarshal(answer, &syntaxErrors)
 		}
 	}
 	if err != nil {
 		return nil, false, ctx.Err()
 	}
-	slices.SortStableFunc(complaints, func(a, b grammar.Complaint) int { return a.At - b.At })
-	for _, complaint := range complaints {
-		before := text[:min(complaint.At, len(text))]
+	slices.SortStableFunc(syntaxErrors, func(a, b grammar.SyntaxError) int { return a.At - b.At })
+	for _, syntaxError := range syntaxErrors {
+		before := text[:min(syntaxError.At, len(text))]
 		line, column := bytes.Count(before, []byte("\n"))+1, utf8.RuneCount(before[lex.LineStart(before, len(before)):])+1
-		found = append(found, Error{Line: line, Column: column, Message: complaint.Message})
+		found = append(found, Error{Line: line, Column: column, Message: syntaxError.Message})
 	}
 	return found, len(found) > 0 || language.Grammar != nil && language.Embedded == nil, nil
 }
@@ -179,10 +179,10 @@ func answer(request []byte) []byte {
 	if request[0] == askOutline {
 		return encode(extract(language, text))
 	}
-	complaints, err := language.Complaints(text)
+	syntaxErrors, err := language.SyntaxErrors(text)
 	if err != nil {
 		return nil
 	}
-	encoded, _ := json.Marshal(complaints)
+	encoded, _ := json.Marshal(syntaxErrors)
 	return encoded
 }

@@ -18,7 +18,7 @@ func checkPlaces(t *testing.T, cases [][3]string) {
 	}
 }
 
-var disguisedSyntax = [][3]string{
+var rewrittenSyntax = [][3]string{
 	{"a.ts", "export interface Z<\n  out T = unknown,\n  in out U,\n> extends B<T> {\n  parse(): T;\n}\n", "Z 1-6, Z.parse 5"},
 	{"a.ts", "class K<\n  in T,\n>\n  extends B<T>\n{\n  go() {}\n}\nexport type * as t from 'a';\n", "K 1-7, K.go 6"},
 	{"a.php", "<?php\nclass P {\n  public string $full {\n    get => $this->first;\n  }\n  public private(set) int $age = 0 {\n    set(int $v) { go(); }\n  }\n" +
@@ -39,10 +39,10 @@ var disguisedSyntax = [][3]string{
 }
 
 func TestSyntaxNewerThanAGrammarIsDisguised(t *testing.T) {
-	checkPlaces(t, disguisedSyntax)
-	for _, c := range disguisedSyntax {
-		if complaints, err := named(Detect(c[0], nil)).Complaints([]byte(c[1])); err != nil || len(complaints) > 0 {
-			t.Errorf("%s %q: %v, %v", c[0], c[1], complaints, err)
+	checkPlaces(t, rewrittenSyntax)
+	for _, c := range rewrittenSyntax {
+		if syntaxErrors, err := named(Detect(c[0], nil)).SyntaxErrors([]byte(c[1])); err != nil || len(syntaxErrors) > 0 {
+			t.Errorf("%s %q: %v, %v", c[0], c[1], syntaxErrors, err)
 		}
 	}
 }

@@ -129,12 +129,12 @@ func AppendLower(to, word []byte) []byte {
 // longestWord keeps runs of encoded data out of the terms.
 const longestWord = 32
 
-// Termer turns words into terms, in memory of its own that each call uses again.
-type Termer struct{ lowered []byte }
+// Stemmer turns words into terms, in memory of its own that each call uses again.
+type Stemmer struct{ lowered []byte }
 
 // Terms gives what a word is searched by: its stem, and if it ends in digits,
 // the whole of it. Either can be empty. Both hold only until the next call.
-func (t *Termer) Terms(s []byte, word Span) (stem, numbered []byte) {
+func (t *Stemmer) Terms(s []byte, word Span) (stem, numbered []byte) {
 	if word.End-word.Start > longestWord {
 		return nil, nil
 	}
@@ -150,7 +150,7 @@ func (t *Termer) Terms(s []byte, word Span) (stem, numbered []byte) {
 }
 
 // Each calls visit with every term of s, in order.
-func (t *Termer) Each(s []byte, visit func(term []byte)) {
+func (t *Stemmer) Each(s []byte, visit func(term []byte)) {
 	for word, found := Find(s, 0); found; word, found = Find(s, word.Next) {
 		stem, numbered := t.Terms(s, word)
 		if len(stem) > 0 {
@@ -165,6 +165,6 @@ func (t *Termer) Each(s []byte, visit func(term []byte)) {
 // Terms gives every term of s, in order.
 func Terms(s string) []string {
 	var terms []string
-	new(Termer).Each([]byte(s), func(term []byte) { terms = append(terms, string(term)) })
+	new(Stemmer).Each([]byte(s), func(term []byte) { terms = append(terms, string(term)) })
 	return terms
 }

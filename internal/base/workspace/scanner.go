@@ -104,7 +104,7 @@ func (s *Scanner) Scan(ctx context.Context, forced []glob.Pattern) (Changes, err
 		return s.sweep(ctx, forced, nil)
 	}
 	written, complete := s.watcher.drain()
-	if complete && s.last != nil && time.Since(s.swept) < sweepEvery && slices.Equal(forced, s.last.forced) && s.last.controls.hold() {
+	if complete && s.last != nil && time.Since(s.swept) < sweepEvery && slices.Equal(forced, s.last.forced) && s.last.dependencies.hold() {
 		if changes, ok := s.rescan(ctx, written); ok {
 			return changes, nil
 		}

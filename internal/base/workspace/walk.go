@@ -59,10 +59,10 @@ func prefixOf(folder string) string {
 
 // walk is one pass over the whole tree.
 type walk struct {
-	workspace *Workspace
-	forced    []glob.Pattern
-	watcher   *watcher
-	controls  controls
+	workspace    *Workspace
+	forced       []glob.Pattern
+	watcher      *watcher
+	dependencies dependencies
 }
 
 // run reads one level of folders at a time, each level in parallel.
@@ -93,7 +93,7 @@ func (w *walk) rootFolder() *folder {
 	root, dir := &folder{}, repo.top
 	w.enter(root, repo, below+"/")
 	for below += "/"; below != ""; {
-		root.git = root.git.with(w.controls.read(filepath.Join(dir, gitIgnoreName)), rules{foldCase: root.checkout.foldCase, prefix: below})
+		root.git = root.git.with(w.dependencies.read(filepath.Join(dir, gitIgnoreName)), rules{foldCase: root.checkout.foldCase, prefix: below})
 		var name string
 		name, below, _ = strings.Cut(below, "/")
 		dir = filepath.Join(dir, name)
@@ -119,12 +119,12 @@ func (r *rules) ignoresAbove(remaining int) bool {
 
 // enter starts a repository at f. No rule of git's reaches in from outside it.
 func (w *walk) enter(f *folder, repo repository, prefix string) {
-	settings := readGitSettings(repo, w.controls.read)
+	settings := readGitSettings(repo, w.dependencies.read)
 	place := rules{foldCase: settings.ignoreCase, strip: len(prefixOf(f.path)), prefix: prefix}
-	f.checkout = &checkout{repo, place.foldCase, w.controls.tracked(w.workspace, repo), place.strip, prefix}
+	f.checkout = &checkout{repo, place.foldCase, w.dependencies.tracked(w.workspace, repo), place.strip, prefix}
 	f.git, f.gitHides = nil, false
 	for _, file := range []string{settings.excludesFile, filepath.Join(repo.Common, "info", "exclude")} {
-		f.git = f.git.with(w.controls.read(file), place)
+		f.git = f.git.with(w.dependencies.read(file), place)
 	}
 }
 
@@ -188,7 +188,7 @@ func (w *walk) takeRules(f *folder, children []child) {
 		switch repo, found := repositoryAt(dir); {
 		case !found:
 			// It may be a repository that git is still making.
-			w.controls.rely(func() bool { _, made := repositoryAt(dir); return !made })
+			w.dependencies.rely(func() bool { _, made := repositoryAt(dir); return !made })
 		case repo.Common == f.checkout.Common:
 			f.foreign = true
 		default:

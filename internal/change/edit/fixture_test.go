@@ -14,7 +14,7 @@ import (
 	"pith/internal/base/store"
 	"pith/internal/base/syntax"
 	"pith/internal/base/workspace"
-	"pith/internal/keep/ledger"
+	"pith/internal/keep/editlog"
 	"pith/internal/testkit"
 )
 
@@ -25,7 +25,7 @@ type fixture struct {
 	*Editor
 	t       *testing.T
 	root    string
-	ledger  *ledger.Ledger
+	ledger  *editlog.Log
 	notices []string
 }
 
@@ -33,7 +33,7 @@ func newFixture(t *testing.T, files tree) *fixture { return openFixture(t, testk
 
 func openFixture(t *testing.T, root string) *fixture {
 	state := t.TempDir()
-	f := &fixture{t: t, root: root, ledger: &ledger.Ledger{Store: store.New(root, state), Root: root}}
+	f := &fixture{t: t, root: root, ledger: &editlog.Log{Store: store.New(root, state), Root: root}}
 	f.Editor = &Editor{
 		Workspace: must(workspace.Open(root)), Journal: f.ledger, Parser: syntax.NewParser(""), LockDirs: []string{state},
 		Check:  func(context.Context, string, []byte) (string, []syntax.Error) { return "", nil },
@@ -113,7 +113,7 @@ func (f *fixture) holds(want tree) {
 }
 
 func (f *fixture) entries() int {
-	entries, _, err := f.ledger.History(f.t.Context(), ledger.Query{Limit: 1000})
+	entries, _, err := f.ledger.History(f.t.Context(), editlog.Query{Limit: 1000})
 	return len(must(entries, err))
 }
 

@@ -94,7 +94,7 @@ func (r *batchReader) fill(b *batch) error {
 		} else {
 			text = trimEnd(text)
 		}
-		severity, _ := trouble(text)
+		severity, _ := severityOf(text)
 		b.lines = append(b.lines, scanned{r.number, text, severity, mayHaveBars && isProgress(text)})
 	}
 	return err

@@ -97,7 +97,7 @@ func (b *block) add(number int, content []byte) {
 	}
 	focus := 0
 	if len(content) > maxLineBytes {
-		_, focus = trouble(content)
+		_, focus = severityOf(content)
 	}
 	b.lines = append(b.lines, line{number: number, text: clip(content, focus)})
 	b.size += min(len(content), maxLineBytes)

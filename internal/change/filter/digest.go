@@ -29,10 +29,10 @@ type digest struct {
 	fromLine int
 	// recognised is set once a rule has claimed a line.
 	recognised bool
-	edges      edges
+	headTail   headTail
 	// unclaimed is the lines that are neither a rule's nor errors. Those that stand
 	// out, or explain a failure, are notable.
-	unclaimed census
+	unclaimed outliers
 	notable   []line
 	totals    []line
 	tallies   map[string]*tally
@@ -44,7 +44,7 @@ type digest struct {
 	storedBytes int
 	byText      map[uint64]*item
 	byShape     map[uint64]*item
-	roll        roll
+	testNames   testMatcher
 	key         []byte
 }
 
@@ -82,12 +82,12 @@ func (i *item) folds() bool {
 }
 
 func newDigest(fromLine int) *digest {
-	return &digest{fromLine: fromLine, tallies: map[string]*tally{}, byText: map[uint64]*item{}, byShape: map[uint64]*item{}, roll: newRoll()}
+	return &digest{fromLine: fromLine, tallies: map[string]*tally{}, byText: map[uint64]*item{}, byShape: map[uint64]*item{}, testNames: newTestMatcher()}
 }
 
 // add counts a block, and returns its item if it was stored.
 func (d *digest) add(b *block) *item {
-	kind, number, onRoll := b.kind, b.lines[0].number, d.roll.add(b)
+	kind, number, onRoll := b.kind, b.lines[0].number, d.testNames.add(b)
 	if kind == noise || number < d.fromLine {
 		return nil
 	}
@@ -181,23 +181,23 @@ func (i *item) addContext(number int, text []byte) bool {
 func (d *digest) finish(lines int) {
 	d.lines = lines
 	d.promoteRecaps()
-	if rare := slices.DeleteFunc(d.unclaimed.rare(), d.edges.has); len(rare) <= maxRare {
+	if rare := slices.DeleteFunc(d.unclaimed.rare(), d.headTail.has); len(rare) <= maxRare {
 		d.notable = append(d.notable, rare...)
 	}
 	slices.SortStableFunc(d.items, func(a, b *item) int { return a.number - b.number })
-	d.byText, d.byShape, d.roll, d.unclaimed = nil, nil, roll{}, census{}
+	d.byText, d.byShape, d.testNames, d.unclaimed = nil, nil, testMatcher{}, outliers{}
 }
 
 // promoteRecaps makes failures of the recaps that are all there is of one, as when the tool was killed.
 func (d *digest) promoteRecaps() {
-	undescribed := d.roll.undescribed()
+	undescribed := d.testNames.undescribed()
 	for _, item := range d.items {
 		switch {
 		case item.kind != recap:
 			continue
 		case undescribed[item.number]:
 			delete(undescribed, item.number)
-		case item.onRoll || d.roll.describedAny[item.rule]:
+		case item.onRoll || d.testNames.describedAny[item.rule]:
 			continue
 		default:
 			d.noteUnstored(failure, d.firstUnstored[recap])

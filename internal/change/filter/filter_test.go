@@ -232,7 +232,7 @@ func TestTrouble(t *testing.T) {
 			"0 errors", "errors=0 ok", `{"error": null}`, "src/errors.go", "cc -Werror -c", "TestErrorPaths", "test_error_paths ok", "failover ready", "err=<nil>", "Failures: 0, ok"},
 	} {
 		for _, line := range lines {
-			if got, _ := trouble([]byte(line)); got != want {
+			if got, _ := severityOf([]byte(line)); got != want {
 				t.Errorf("%q is a %s", line, kindNames[got])
 			}
 		}

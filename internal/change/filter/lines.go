@@ -20,7 +20,7 @@ func clean(text []byte) []byte {
 		if at < 0 {
 			return text
 		}
-		if severity, _ := trouble(text[:at]); severity == failure {
+		if severity, _ := severityOf(text[:at]); severity == failure {
 			// Nobody saw it on a terminal, but it happened.
 			return bytes.ReplaceAll(text, []byte("\r"), []byte(" "))
 		}

@@ -48,10 +48,10 @@ func (q quota) demote(lines []line, from, to rank) {
 // outstanding returns the numbers of up to limit lines that are rare, and of as many that report an error.
 func outstanding(lines []*line, limit int) map[int]bool {
 	numbers := map[int]bool{}
-	var all census
+	var all outliers
 	for _, l := range lines {
 		all.add(l.number, l.text)
-		if severity, _ := trouble(l.text); severity == failure && len(numbers) < limit {
+		if severity, _ := severityOf(l.text); severity == failure && len(numbers) < limit {
 			numbers[l.number] = true
 		}
 	}

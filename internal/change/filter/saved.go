@@ -84,7 +84,7 @@ func (r *Recording) spill(data []byte) {
 	var errorLines []byte
 	r.dropped += max(bytes.Count(data, []byte("\n")), 1)
 	for rest := data; r.err == nil && r.saved+len(errorLines) < savedStart+savedErrors; {
-		severity, at := trouble(rest)
+		severity, at := severityOf(rest)
 		if severity != failure {
 			break
 		}

@@ -79,7 +79,7 @@ func (s *scanner) visit(next *scanned) {
 	case next.severity != plain:
 		s.startUnknown(next.severity, number, text)
 	case !next.progress && !isStrayLibraryFrame(text):
-		s.edges.add(number, text, plain)
+		s.headTail.add(number, text, plain)
 		s.unclaimed.add(number, text)
 		if s.explained != nil && !s.explained.addContext(number, text) {
 			s.explained = nil
@@ -129,7 +129,7 @@ func (s *scanner) interrupts(text []byte) bool {
 		}
 	}
 	if s.open.spec.rule == nil {
-		severity, _ := trouble(text)
+		severity, _ := severityOf(text)
 		return severity == failure && !isCause(text) && !bytes.HasPrefix(bytes.TrimSpace(text), []byte("at "))
 	}
 	return false
@@ -185,7 +185,7 @@ func (s *scanner) apply(rule *rule, number int, text []byte) bool {
 		return true
 	}
 	if len(s.notable) < maxExplaining && rule.Explained.match(text) {
-		s.notable = append(s.notable, s.edges.before(number, contextLines)...)
+		s.notable = append(s.notable, s.headTail.before(number, contextLines)...)
 	}
 	if rule.Totals.match(text) {
 		s.giveUpHeld()
@@ -246,7 +246,7 @@ func (s *scanner) startUnknown(severity kind, number int, text []byte) {
 	s.openBlock(spec, number, text)
 	s.open.unknown = true
 	if !s.recognised && severity == failure {
-		s.edges.add(number, text, failure)
+		s.headTail.add(number, text, failure)
 	}
 }
 
@@ -271,10 +271,10 @@ func (s *scanner) closeBlock() {
 		return
 	}
 	if item.kind == warning && item.like == nil && !s.recognised {
-		s.edges.add(item.number, closed.lines[0].text, warning) // it may be the start or the end
+		s.headTail.add(item.number, closed.lines[0].text, warning) // it may be the start or the end
 	}
 	if item.kind == failure {
-		above := s.edges.before(item.number, contextLines)
+		above := s.headTail.before(item.number, contextLines)
 		item.lines, item.leading = append(above, item.lines...), item.leading+len(above)
 		s.explained = item
 	}

@@ -57,13 +57,13 @@ type lineKey struct {
 // failure's name, place and message, then their details, and then the rest.
 func (d *digest) choose(room int) *selection {
 	s := &selection{digest: d, room: room, taken: map[lineKey]int{}}
-	var edges []edge
+	var edges []foldedLine
 	var notable []line
 	warnings := maxItems
 	if d.fromLine == 0 {
-		edges, notable, warnings = d.edges.all(), d.notable, maxWarnings
+		edges, notable, warnings = d.headTail.all(), d.notable, maxWarnings
 		s.within(room/3, s.takeTotals)
-		s.within(room/5, func() { s.takeEdges(edges, firmEdges) })
+		s.within(room/5, func() { s.takeHeadTail(edges, firmEdges) })
 	}
 	// One failure of each shape comes first, so that a flood cannot hide a rare one.
 	complete := s.takeItems(maxItems, func(i *item) bool { return i.kind == failure && i.like == nil }) &&
@@ -73,7 +73,7 @@ func (d *digest) choose(room int) *selection {
 		for _, item := range s.listed {
 			s.take(linesOf(item, detail))
 		}
-		s.takeEdges(edges, endLines)
+		s.takeHeadTail(edges, endLines)
 		for _, l := range notable {
 			s.take([]choice{{line: l, group: l.number}})
 		}
@@ -111,10 +111,10 @@ func (s *selection) takeTotals() {
 	}
 }
 
-// takeEdges works inwards from both ends.
-func (s *selection) takeEdges(edges []edge, depth int) {
+// takeHeadTail works inwards from both ends.
+func (s *selection) takeHeadTail(edges []foldedLine, depth int) {
 	for i := range min(depth, len(edges)) {
-		for _, edge := range []edge{edges[len(edges)-1-i], edges[i]} {
+		for _, edge := range []foldedLine{edges[len(edges)-1-i], edges[i]} {
 			s.take([]choice{{line: edge.line, group: edge.number, folded: edge.folded}})
 		}
 	}

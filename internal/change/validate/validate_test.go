@@ -30,7 +30,7 @@ func check(t *testing.T, files tree, withTypes bool, paths ...string) *Result {
 	defer space.Close()
 	parser := syntax.NewParser("")
 	defer parser.Close()
-	result, err := Files(t.Context(), source.NewFiles(space, parser, source.Lens{}), paths, space.Rel, withTypes)
+	result, err := Files(t.Context(), source.NewFiles(space, parser, source.Overlays{}), paths, space.Rel, withTypes)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -6,18 +6,18 @@ import (
 	"net/url"
 )
 
-// scope is how much of a repository an action must be told.
-type scope uint8
+// requirement is how much of a repository an action must be told.
+type requirement uint8
 
 const (
-	onServer scope = iota
+	onServer requirement = iota
 	onProject
 	onRepository
 	onPullRequest
 )
 
 type action struct {
-	scope  scope
+	scope  requirement
 	writes bool
 	run    func(*call, context.Context) (*Answer, error)
 	takes  string // the arguments that it reads, beside its scope's and a list's

@@ -61,10 +61,10 @@ func listOf[T fmt.Stringer](values []T, request Request, noun string) *Answer {
 	return answer
 }
 
-// moment is a time as the API gives it, in milliseconds.
-type moment int64
+// timestamp is a time as the API gives it, in milliseconds.
+type timestamp int64
 
-func (m moment) String() string { return time.UnixMilli(int64(m)).UTC().Format("2006-01-02 15:04") }
+func (m timestamp) String() string { return time.UnixMilli(int64(m)).UTC().Format("2006-01-02 15:04") }
 
 func firstLine(message string) string {
 	const longest = 160

@@ -83,10 +83,10 @@ func (c *call) deleteBranch(ctx context.Context) (*Answer, error) {
 }
 
 type commit struct {
-	ID       string `json:"id"`
-	Author   user   `json:"author"`
-	Authored moment `json:"authorTimestamp"`
-	Message  string `json:"message"`
+	ID       string    `json:"id"`
+	Author   user      `json:"author"`
+	Authored timestamp `json:"authorTimestamp"`
+	Message  string    `json:"message"`
 }
 
 func (c commit) String() string {

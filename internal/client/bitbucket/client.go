@@ -115,14 +115,14 @@ func (c *Client) notBitbucket() error {
 	return fmt.Errorf("%s does not answer as Bitbucket does; it may be a sign-in page, or an address that lacks its context path", c.Account.URL)
 }
 
-// refusal is an error reply, in the server's own words.
-type refusal struct {
+// serverError is an error reply, in the server's own words.
+type serverError struct {
 	message string
 	cause   error
 }
 
-func (r *refusal) Error() string { return r.message }
-func (r *refusal) Unwrap() error { return r.cause }
+func (r *serverError) Error() string { return r.message }
+func (r *serverError) Unwrap() error { return r.cause }
 
 func inWords(err error) error {
 	refused, isRefusal := errors.AsType[*httpcall.StatusError](err)
@@ -151,7 +151,7 @@ func inWords(err error) error {
 		const longestMessage = 2000
 		message = text.Shorten(fmt.Sprintf("Bitbucket answered %d: %s", refused.Status, strings.Join(said, "\n")), longestMessage)
 	}
-	return &refusal{message + nextMove(refused.Status), err}
+	return &serverError{message + nextMove(refused.Status), err}
 }
 
 func nextMove(status int) string {

@@ -41,7 +41,7 @@ type pullRequest struct {
 	Title       string        `json:"title"`
 	Description string        `json:"description,omitempty"`
 	State       string        `json:"state"`
-	Updated     moment        `json:"updatedDate"`
+	Updated     timestamp     `json:"updatedDate"`
 	From        branch        `json:"fromRef"`
 	To          branch        `json:"toRef"`
 	Author      participant   `json:"author"`
@@ -90,10 +90,10 @@ func (c comment) thread(indent string) string {
 }
 
 type activity struct {
-	Created moment   `json:"createdDate"`
-	User    user     `json:"user"`
-	Action  string   `json:"action"`
-	Comment *comment `json:"comment,omitempty"`
+	Created timestamp `json:"createdDate"`
+	User    user      `json:"user"`
+	Action  string    `json:"action"`
+	Comment *comment  `json:"comment,omitempty"`
 	Anchor  *struct {
 		Path string `json:"path"`
 		Line int    `json:"line"`

@@ -139,7 +139,7 @@ func (s *Session) References(ctx context.Context, at Location) ([]Location, erro
 // empty when the server cannot tell.
 func (s *Session) Definitions(ctx context.Context, at Location) ([]Location, error) {
 	locations, err := s.locate(ctx, "textDocument/definition", at, object{})
-	if refused := (*refusal)(nil); errors.As(err, &refused) {
+	if refused := (*responseError)(nil); errors.As(err, &refused) {
 		return nil, nil
 	}
 	return locations, err
@@ -171,7 +171,7 @@ func (s *Session) locate(ctx context.Context, method string, at Location, params
 }
 
 func temporary(err error) bool {
-	var refused *refusal
+	var refused *responseError
 	return errors.As(err, &refused) && (refused.Code == contentModified || refused.Code == serverCancelled)
 }
 

@@ -23,16 +23,16 @@ type message struct {
 	Method  string          `json:"method,omitempty"`
 	Params  json.RawMessage `json:"params,omitempty"`
 	Result  json.RawMessage `json:"result,omitempty"`
-	Error   *refusal        `json:"error,omitempty"`
+	Error   *responseError  `json:"error,omitempty"`
 }
 
-// refusal is an error reply from a server that is still well.
-type refusal struct {
+// responseError is an error reply from a server that is still well.
+type responseError struct {
 	Code    int    `json:"code"`
 	Message string `json:"message"`
 }
 
-func (r *refusal) Error() string { return r.Message }
+func (r *responseError) Error() string { return r.Message }
 
 func readMessage(reader *bufio.Reader) (message, error) {
 	header, err := textproto.NewReader(reader).ReadMIMEHeader()

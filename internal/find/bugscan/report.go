@@ -38,7 +38,7 @@ func (r *Report) AddFolder(ctx context.Context, view *source.View, folder string
 		if !strings.HasPrefix(path, prefix) {
 			continue
 		}
-		if view.Lens.Hidden(path) || source.RoleOf(path)&foreign != 0 {
+		if view.Overlays.Hidden(path) || source.RoleOf(path)&foreign != 0 {
 			r.LeftOut++
 		} else {
 			paths = append(paths, path)

@@ -133,7 +133,7 @@ func (c comparison) run(ctx context.Context, against string, changed []git.Chang
 		case last >= 0 && result.Files[last].Path == change.Path: // gone from the index, and still on disk
 			result.Files[last].Change = git.Modified
 		default:
-			result.Files = append(result.Files, File{Path: change.Path, Change: change.Kind, From: change.From, Symbols: []Symbol{}, flag: c.files.Lens.Flag(change.Path)})
+			result.Files = append(result.Files, File{Path: change.Path, Change: change.Kind, From: change.From, Symbols: []Symbol{}, flag: c.files.Overlays.Flag(change.Path)})
 		}
 	}
 	err := parallel.Each(ctx, len(result.Files), func(i int) error {

@@ -130,11 +130,11 @@ func (w *walker) levels(depth int, next neighbours) ([]Node, error) {
 			return nil, err
 		}
 		for _, node := range nodes {
-			if w.resolver.View.Lens.Hidden(node.Path) {
+			if w.resolver.View.Overlays.Hidden(node.Path) {
 				w.hidden[node.Path] = true
 			} else if !seen[node.label()] {
 				seen[node.label()] = true
-				node.flag = w.resolver.View.Lens.Flag(node.Path)
+				node.flag = w.resolver.View.Overlays.Flag(node.Path)
 				if node.Depth = from.Depth + 1; from.Depth > 0 {
 					node.Via = cmp.Or(from.Name, from.Path)
 				}

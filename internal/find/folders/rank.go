@@ -22,7 +22,7 @@ const (
 	fitTerm         = 0.45
 	fitMeaning      = 0.5 // times the cosine
 
-	leastNearness = 0.3
+	minSimilarity = 0.3
 )
 
 // Rank orders the folders that fit a query, best first. phrases may be nil.
@@ -32,9 +32,9 @@ func (l *Listing) Rank(ctx context.Context, query string, phrases *embed.Phrases
 	if len(asked) == 0 {
 		return l.Folders, nil
 	}
-	nearness := make([]float64, len(l.Folders))
+	similarity := make([]float64, len(l.Folders))
 	if phrases != nil {
-		err = l.measureMeaning(ctx, query, phrases, nearness)
+		err = l.measureMeaning(ctx, query, phrases, similarity)
 	}
 	terms := make([][]string, len(asked))
 	for i, word := range asked {
@@ -43,8 +43,8 @@ func (l *Listing) Rank(ctx context.Context, query string, phrases *embed.Phrases
 	scores := map[*Folder]float64{}
 	for i, folder := range l.Folders {
 		score := folder.fit(asked, terms)
-		if nearness[i] >= leastNearness {
-			score = max(score, fitMeaning*nearness[i])
+		if similarity[i] >= minSimilarity {
+			score = max(score, fitMeaning*similarity[i])
 		}
 		if score > 0 {
 			scores[folder], ranked = score, append(ranked, folder)
@@ -57,14 +57,14 @@ func (l *Listing) Rank(ctx context.Context, query string, phrases *embed.Phrases
 }
 
 // measureMeaning takes the nearer of each folder's name and its description.
-func (l *Listing) measureMeaning(ctx context.Context, query string, phrases *embed.Phrases, nearness []float64) error {
+func (l *Listing) measureMeaning(ctx context.Context, query string, phrases *embed.Phrases, similarity []float64) error {
 	var texts []string
 	for _, folder := range l.Folders {
 		texts = append(texts, folder.name, folder.description)
 	}
-	near, err := phrases.Nearness(ctx, query, texts)
+	near, err := phrases.Similarities(ctx, query, texts)
 	for i, cosine := range near {
-		nearness[i/2] = max(nearness[i/2], cosine)
+		similarity[i/2] = max(similarity[i/2], cosine)
 	}
 	return err
 }

@@ -91,8 +91,8 @@ type Options struct {
 	Notes       []string
 }
 
-// assessor holds what a report needs only while it is made.
-type assessor struct {
+// analyzer holds what a report needs only while it is made.
+type analyzer struct {
 	*Report
 	Options
 	view           *source.View
@@ -103,7 +103,7 @@ type assessor struct {
 // Assess turns references into a report.
 func Assess(view *source.View, found *references.Result, options Options) *Report {
 	report := &Report{Target: options.Target, Method: options.Method, Notes: options.Notes, Definitions: []Definition{}, Files: []File{}, Tests: []File{}}
-	a := assessor{Report: report, Options: options, view: view}
+	a := analyzer{Report: report, Options: options, view: view}
 	own := map[string]bool{}
 	for _, definition := range found.Definitions {
 		own[definition.File.Path] = true
@@ -147,14 +147,14 @@ func (f File) urgency() (rank int) {
 	return rank
 }
 
-func (a *assessor) add(file references.File, isOwn bool) {
+func (a *analyzer) add(file references.File, isOwn bool) {
 	strongest := references.Declaration // such as a prototype, which must change too
 	if isOwn {
 		strongest = references.Certain
 	}
 	uses := a.pick(file, strongest, references.Possible)
 	mentions := a.pick(file, references.InString, references.InString)
-	if a.view.Lens.Hidden(file.Path) {
+	if a.view.Overlays.Hidden(file.Path) {
 		a.Hidden += len(uses)
 		a.hiddenMentions += len(mentions)
 		return
@@ -183,8 +183,8 @@ func (a *assessor) add(file references.File, isOwn bool) {
 }
 
 // pick lists a file with its references of some kinds, one a line, or lists nothing.
-func (a *assessor) pick(file references.File, strongest, weakest references.Kind) []File {
-	picked := File{Path: file.Path, Uncommitted: a.Uncommitted[file.Path], flag: a.view.Lens.Flag(file.Path)}
+func (a *analyzer) pick(file references.File, strongest, weakest references.Kind) []File {
+	picked := File{Path: file.Path, Uncommitted: a.Uncommitted[file.Path], flag: a.view.Overlays.Flag(file.Path)}
 	for _, found := range file.References {
 		if found.Kind < strongest || found.Kind > weakest {
 			continue
@@ -210,7 +210,7 @@ func (a *assessor) pick(file references.File, strongest, weakest references.Kind
 }
 
 // doubts are the reasons for which no change can be called safe.
-func (a *assessor) doubts(found *references.Result) (doubts []string) {
+func (a *analyzer) doubts(found *references.Result) (doubts []string) {
 	if len(found.Definitions) == 0 {
 		doubts = append(doubts, "no definition was found, so every use of the name is listed as possible")
 	}
@@ -233,7 +233,7 @@ func (a *assessor) doubts(found *references.Result) (doubts []string) {
 }
 
 // faintDoubts hold for many symbols, so they are told only where they stand in the way of Safe.
-func (a *assessor) faintDoubts(found *references.Result) (doubts []string) {
+func (a *analyzer) faintDoubts(found *references.Result) (doubts []string) {
 	if reason := found.PossibleUnnamedUse(); reason != "" {
 		doubts = append(doubts, reason)
 	}
@@ -247,13 +247,13 @@ func (a *assessor) faintDoubts(found *references.Result) (doubts []string) {
 		return doubts
 	}
 	doubt := "only a declared type or an outside import rules out " + text.Plural(len(elsewhere), "use") + " of the name"
-	if at := slices.IndexFunc(elsewhere, func(place references.Place) bool { return !a.view.Lens.Hidden(place.Path) }); at >= 0 {
+	if at := slices.IndexFunc(elsewhere, func(place references.Place) bool { return !a.view.Overlays.Hidden(place.Path) }); at >= 0 {
 		doubt += fmt.Sprintf(", as at %s:%d", elsewhere[at].Path, elsewhere[at].Line)
 	}
 	return append(doubts, doubt)
 }
 
-func (a *assessor) remarks(found *references.Result) (remarks []string) {
+func (a *analyzer) remarks(found *references.Result) (remarks []string) {
 	for _, file := range a.Unlisted {
 		remarks = append(remarks, "also on "+text.Plural(len(file.References), "line")+" of its own file")
 	}

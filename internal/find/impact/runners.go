@@ -166,7 +166,7 @@ func (f testFile) pythonTest() (run, []string) {
 		return run{}, nil
 	}
 	command, module, separator := run{".", "python -m pytest ", " ", ""}, f.Path, "::"
-	if len(f.view.Holding("pytest")) == 0 {
+	if len(f.view.FilesWith("pytest")) == 0 {
 		if folder := f.folderWith("manage.py"); f.has(folder, "manage.py") {
 			command, separator = run{folder, "python manage.py test ", " ", ""}, "."
 		} else if bytes.Contains(f.Text, []byte("unittest")) {

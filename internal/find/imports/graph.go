@@ -32,7 +32,7 @@ type Graph struct {
 	// Importers gives the files that import a file or a folder, sorted.
 	Importers map[string][]string
 
-	version, lens uint64
+	version, overlayKey uint64
 }
 
 // FanIn counts the files that import a file, or the package that it is part of.
@@ -45,7 +45,7 @@ func (c *Cache) Graph(ctx context.Context, view *source.View) (*Graph, error) {
 	c.mutex.Lock()
 	last := c.graph
 	c.mutex.Unlock()
-	if last != nil && last.version == view.Version() && last.lens == view.Lens.Key {
+	if last != nil && last.version == view.Version() && last.overlayKey == view.Overlays.Key {
 		return last, nil
 	}
 	files := view.Paths()
@@ -55,7 +55,7 @@ func (c *Cache) Graph(ctx context.Context, view *source.View) (*Graph, error) {
 	}
 	graph := &Graph{
 		Imports: map[string][]string{}, Importers: map[string][]string{},
-		version: view.Version(), lens: view.Lens.Key,
+		version: view.Version(), overlayKey: view.Overlays.Key,
 	}
 	resolver := c.Resolver(ctx, view)
 	for i, file := range files {
@@ -83,7 +83,7 @@ func (r *Resolver) nodes(file string, found header) []string {
 		}
 		wholePackage := isGo || len(targets) > max(1, len(imported.Names))
 		for _, target := range targets {
-			if r.view.Lens.Hidden(target) {
+			if r.view.Overlays.Hidden(target) {
 				continue
 			}
 			if wholePackage {

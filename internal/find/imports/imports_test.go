@@ -61,10 +61,10 @@ func TestGraphCountsFanInAndFollowsChanges(t *testing.T) {
 		"main.go":        "package main\nimport (\n\"m/lib/cart\"\n\"m/lib/tax\"\n)\n",
 	})
 	cache := new(Cache)
-	expect := func(lens source.Lens, want int) {
+	expect := func(overlays source.Overlays, want int) {
 		t.Helper()
 		view := viewkit.Of(t, root)
-		graph, err := cache.Graph(t.Context(), source.NewView(source.NewFiles(view.Workspace, view.Parser, lens), view.Index))
+		graph, err := cache.Graph(t.Context(), source.NewView(source.NewFiles(view.Workspace, view.Parser, overlays), view.Index))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -72,16 +72,16 @@ func TestGraphCountsFanInAndFollowsChanges(t *testing.T) {
 			t.Errorf("got %v, want %v; importers: %v", got, want, slices.Collect(maps.Values(graph.Importers)))
 		}
 	}
-	expect(source.Lens{}, 2)
+	expect(source.Overlays{}, 2)
 	hideTax := func(file string) source.Mark {
 		if path.Dir(file) == "lib/tax" {
 			return source.Mark{HiddenBy: "excluded"}
 		}
 		return source.Mark{}
 	}
-	expect(source.Lens{Mark: hideTax, Key: 1}, 1)
+	expect(source.Overlays{Mark: hideTax, Key: 1}, 1)
 	testkit.Write(t, root, "main.go", "package main\n")
-	expect(source.Lens{}, 1)
+	expect(source.Overlays{}, 1)
 }
 
 func FuzzSkimAndResolve(f *testing.F) {

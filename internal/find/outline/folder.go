@@ -22,8 +22,8 @@ type Folder struct {
 	Entries []Entry `json:"entries"`
 	Hidden  int     `json:"hidden_files,omitempty"`
 
-	skipped index.Skipped
-	lens    source.Lens
+	skipped  index.Skipped
+	overlays source.Overlays
 }
 
 // Entry is a file, or a subfolder with its number of files.
@@ -40,12 +40,12 @@ type Entry struct {
 func NewFolder(ctx context.Context, view *source.View, folder string, maxTokens int) (*Folder, error) {
 	const leastTokensAFile, usualTokensAFile = 5, 12
 	prefix := strings.TrimPrefix(folder+"/", "./")
-	f := &Folder{Path: folder, Entries: []Entry{}, lens: view.Lens}
+	f := &Folder{Path: folder, Entries: []Entry{}, overlays: view.Overlays}
 	for _, path := range view.Index.Paths() {
 		if !strings.HasPrefix(path, prefix) {
 			continue
 		}
-		if view.Lens.Hidden(path) {
+		if view.Overlays.Hidden(path) {
 			f.Hidden++
 		} else {
 			f.Entries = append(f.Entries, Entry{Path: path})
@@ -103,7 +103,7 @@ func (f *Folder) line(e Entry, names int, withSummary bool) string {
 	if e.Files > 0 {
 		return fmt.Sprintf("%s (%s)\n", e.Path, text.Plural(e.Files, "file"))
 	}
-	line := fmt.Sprintf("%s%s (%d)", e.Path, f.lens.Flag(e.Path), e.Lines)
+	line := fmt.Sprintf("%s%s (%d)", e.Path, f.overlays.Flag(e.Path), e.Lines)
 	if shown := min(names, len(e.Symbols)); shown > 0 {
 		if line += " " + strings.Join(e.Symbols[:shown], ", "); len(e.Symbols)+e.More > shown {
 			line += fmt.Sprintf(" +%d", len(e.Symbols)+e.More-shown)

@@ -38,11 +38,11 @@ type Map struct {
 }
 
 // NewMap maps the symbols that start within the ranges, or all of them.
-func NewMap(document *source.Document, lens source.Lens, mode string, within Ranges) *Map {
+func NewMap(document *source.Document, overlays source.Overlays, mode string, within Ranges) *Map {
 	outline := document.Outline
 	m := &Map{
 		Path: document.Path, Lines: document.Lines.Count(), Language: outline.Language, Symbols: []syntax.Symbol{}, Problem: outline.Problem,
-		mode: mode, flag: lens.Flag(document.Path), outline: outline,
+		mode: mode, flag: overlays.Flag(document.Path), outline: outline,
 	}
 	for i, symbol := range outline.Symbols {
 		if len(within) == 0 || within.hold(symbol.Start) {

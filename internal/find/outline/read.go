@@ -48,11 +48,11 @@ type Reading struct {
 const maxSymbols = 200
 
 // Read picks a selection out of a document. It fails only if nothing is found.
-func Read(document *source.Document, lens source.Lens, selection Selection) (*Reading, error) {
+func Read(document *source.Document, overlays source.Overlays, selection Selection) (*Reading, error) {
 	if len(selection.Symbols) > maxSymbols {
 		return nil, fmt.Errorf("%d symbols are more than the %d of one read; ask for the rest in another call", len(selection.Symbols), maxSymbols)
 	}
-	r := &Reading{Path: document.Path, Lines: document.Lines.Count(), Excerpts: []Excerpt{}, flag: lens.Flag(document.Path)}
+	r := &Reading{Path: document.Path, Lines: document.Lines.Count(), Excerpts: []Excerpt{}, flag: overlays.Flag(document.Path)}
 	if len(selection.Symbols) == 0 && len(selection.Lines) == 0 {
 		r.add(document, "", 1, r.Lines)
 	}

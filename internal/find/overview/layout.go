@@ -14,12 +14,12 @@ import (
 	"pith/internal/base/text"
 )
 
-// A layout fits a survey to a budget. All that is shown follows from one number,
+// A layout fits a ranked tree to a budget. All that is shown follows from one number,
 // the bar: what has a value above it gets a line, what comes close is named in
 // a fold, and the rest is counted there. Fitting finds the lowest bar that fits.
 type layout struct {
 	Request
-	survey   *survey
+	tree     *rankedTree
 	notes    notes
 	template template
 }
@@ -37,7 +37,7 @@ func (l layout) fit(ctx context.Context) (*Overview, error) {
 		return nil, err
 	}
 	heading := l.heading()
-	fitting := 2 * max(l.survey.root.value, 1) * folderNameReach
+	fitting := 2 * max(l.tree.root.value, 1) * folderNameReach
 	best, _, err := l.at(ctx, heading, fitting)
 	var tooLow float64
 	for left := bisections; err == nil && left > 0 && fitting > lowestBar; {
@@ -66,18 +66,18 @@ func (l layout) at(ctx context.Context, heading string, bar float64) (*Overview,
 	if err := l.annotate(ctx, bar); err != nil {
 		return nil, false, err
 	}
-	drawn := drawing{layout: l, bar: bar, rows: []Row{}}
-	if !l.survey.root.isFolder() && len(l.survey.files) == 1 {
-		drawn.file(l.survey.root, l.survey.root.value, 0)
+	drawn := renderer{layout: l, bar: bar, rows: []Row{}}
+	if !l.tree.root.isFolder() && len(l.tree.files) == 1 {
+		drawn.file(l.tree.root, l.tree.root.value, 0)
 	} else {
-		drawn.contents(l.survey.root, 0)
+		drawn.contents(l.tree.root, 0)
 	}
 	body := l.template.body(heading, drawn.rows)
 	// The count includes its own line, whose length depends on the count.
 	tokens := budget.Count(body)
 	tokens += budget.Count(l.template.ending(tokens + budget.Count(l.template.ending(tokens))))
 	return &Overview{
-		Path: cmp.Or(l.Path, "."), Files: len(l.survey.files), Tokens: tokens, Text: body + l.template.ending(tokens), Rows: drawn.rows,
+		Path: cmp.Or(l.Path, "."), Files: len(l.tree.files), Tokens: tokens, Text: body + l.template.ending(tokens), Rows: drawn.rows,
 	}, !drawn.folded, nil
 }
 
@@ -93,7 +93,7 @@ func (l layout) annotate(ctx context.Context, bar float64) error {
 			visit(child)
 		}
 	}
-	visit(l.survey.root)
+	visit(l.tree.root)
 	return parallel.Each(ctx, len(bare), func(i int) error {
 		// What a cancelled call could not read must not be kept as all there is.
 		if made := l.notes.of(ctx, bare[i]); ctx.Err() == nil {
@@ -105,7 +105,7 @@ func (l layout) annotate(ctx context.Context, bar float64) error {
 
 // entries are a folder's children, less those that the request skips.
 func (l layout) entries(folder *node) []*node {
-	if folder == l.survey.root {
+	if folder == l.tree.root {
 		return folder.children[min(l.Skip, len(folder.children)):]
 	}
 	return folder.children
@@ -115,7 +115,7 @@ func (l layout) entries(folder *node) []*node {
 // that was asked for always does, so that following the folds gets somewhere.
 func (l layout) countAbove(folder *node, bar float64) (count int) {
 	entries := l.entries(folder)
-	for count < len(entries) && (rankedValue(entries[count], count) >= bar || count == 0 && folder == l.survey.root) {
+	for count < len(entries) && (rankedValue(entries[count], count) >= bar || count == 0 && folder == l.tree.root) {
 		count++
 	}
 	return count
@@ -129,7 +129,7 @@ func rankedValue(child *node, rank int) float64 {
 }
 
 func (l layout) heading() string {
-	s := l.survey
+	s := l.tree
 	heading := text.Plural(len(s.files), "file")
 	if l.Path != "" {
 		heading = text.Word(l.Path) + ": " + heading

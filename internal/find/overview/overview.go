@@ -14,21 +14,21 @@ import (
 	"pith/internal/find/imports"
 )
 
-// Surveyor makes the overviews of one project, and keeps its last survey until
+// Builder makes the overviews of one project, and keeps its last ranked tree until
 // a file changes. It is safe for concurrent use.
-type Surveyor struct {
+type Builder struct {
 	imports *imports.Cache
 
 	mutex sync.Mutex
-	last  *survey
+	last  *rankedTree
 }
 
-// NewSurveyor ranks files by the import graph that it gets from graphs.
-func NewSurveyor(graphs *imports.Cache) *Surveyor { return &Surveyor{imports: graphs} }
+// NewBuilder ranks files by the import graph that it gets from graphs.
+func NewBuilder(graphs *imports.Cache) *Builder { return &Builder{imports: graphs} }
 
 // Request asks for the overview of a folder or a file.
 type Request struct {
-	Scope Scope
+	Scope Coverage
 	// Path is "" for the root.
 	Path string
 	// Skip leaves out the entries of Path that rank first.
@@ -75,14 +75,14 @@ func (o *Overview) Render(page *budget.Page) {
 }
 
 // Overview describes the project as view shows it.
-func (s *Surveyor) Overview(ctx context.Context, view *source.View, request Request) (*Overview, error) {
+func (s *Builder) Overview(ctx context.Context, view *source.View, request Request) (*Overview, error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	surveyed, err := s.survey(ctx, view, request.Scope, request.Path)
+	ranked, err := s.rankedTree(ctx, view, request.Scope, request.Path)
 	if err != nil {
 		return nil, err
 	}
-	page := layout{Request: request, survey: surveyed, notes: notes{view}, template: templateNamed(request.Scope.Template)}
+	page := layout{Request: request, tree: ranked, notes: notes{view}, template: templateNamed(request.Scope.Template)}
 	overview, err := page.fit(ctx)
 	if err != nil {
 		return nil, err
@@ -94,9 +94,9 @@ func (s *Surveyor) Overview(ctx context.Context, view *source.View, request Requ
 	return overview, nil
 }
 
-// survey is called with the mutex held.
-func (s *Surveyor) survey(ctx context.Context, view *source.View, scope Scope, path string) (*survey, error) {
-	key := fmt.Sprintf("%d %d %s %q", view.Version(), view.Lens.Key, scope.key(), path)
+// rankedTree is called with the mutex held.
+func (s *Builder) rankedTree(ctx context.Context, view *source.View, scope Coverage, path string) (*rankedTree, error) {
+	key := fmt.Sprintf("%d %d %s %q", view.Version(), view.Overlays.Key, scope.key(), path)
 	repo, err := git.Open(view.Root())
 	if err == nil {
 		key += repo.Stamp()
@@ -108,11 +108,11 @@ func (s *Surveyor) survey(ctx context.Context, view *source.View, scope Scope, p
 	if err != nil {
 		return nil, err
 	}
-	surveyed := newSurvey(view, scope, path, signals{graph, recentChanges(ctx, view, repo)})
+	ranked := newRankedTree(view, scope, path, signals{graph, recentChanges(ctx, view, repo)})
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	surveyed.key = key
-	s.last = surveyed
-	return surveyed, nil
+	ranked.key = key
+	s.last = ranked
+	return ranked, nil
 }

@@ -24,9 +24,9 @@ import (
 )
 
 type project struct {
-	t        *testing.T
-	view     *source.View
-	surveyor *Surveyor
+	t       *testing.T
+	view    *source.View
+	builder *Builder
 }
 
 func open(t *testing.T, root string) project {
@@ -40,16 +40,16 @@ func open(t *testing.T, root string) project {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return project{t, source.NewView(source.NewFiles(files, parser, source.Lens{}), snapshot), NewSurveyor(new(imports.Cache))}
+	return project{t, source.NewView(source.NewFiles(files, parser, source.Overlays{}), snapshot), NewBuilder(new(imports.Cache))}
 }
 
-func (p project) overview(request Request, asked config.Scope) *Overview {
+func (p project) overview(request Request, asked config.TreeSettings) *Overview {
 	p.t.Helper()
 	var err error
-	if request.Scope, err = NewScope(asked); err != nil {
+	if request.Scope, err = NewCoverage(asked); err != nil {
 		p.t.Fatal(err)
 	}
-	overview, err := p.surveyor.Overview(p.t.Context(), p.view, request)
+	overview, err := p.builder.Overview(p.t.Context(), p.view, request)
 	if err != nil {
 		p.t.Fatal(err)
 	}
@@ -78,7 +78,7 @@ func TestAnyBudgetFrom300IsKeptAndCountedExactly(t *testing.T) {
 			MaxTokens: rapid.IntRange(300, 3000).Draw(t, "budget"),
 			Path:      rapid.SampledFrom([]string{"", "flat", "wide", "nested", "深", "big/big.go"}).Draw(t, "path"),
 		}
-		got := p.overview(request, config.Scope{
+		got := p.overview(request, config.TreeSettings{
 			Template:  rapid.SampledFrom([]string{"plain", "hugo", "jinja"}).Draw(t, "template"),
 			Reasoning: rapid.SampledFrom([]string{"high", "medium", "low"}).Draw(t, "reasoning"),
 		})
@@ -103,7 +103,7 @@ func TestFollowingTheFoldsReachesEveryFileAndSymbol(t *testing.T) {
 			return
 		}
 		asked[fmt.Sprint(path, " ", skip)] = true
-		for _, row := range p.overview(Request{Path: strings.TrimPrefix(path, "."), Skip: skip, MaxTokens: 400}, config.Scope{}).Rows {
+		for _, row := range p.overview(Request{Path: strings.TrimPrefix(path, "."), Skip: skip, MaxTokens: 400}, config.TreeSettings{}).Rows {
 			seen[row.Path+row.Symbol] = true
 			if row.Kind == "fold" {
 				found := opener.FindStringSubmatch(row.Text)
@@ -145,7 +145,7 @@ func modules() map[string]string {
 }
 
 func (p project) strongFiles() (paths []string) {
-	for _, row := range p.overview(Request{MaxTokens: 5000}, config.Scope{}).Rows {
+	for _, row := range p.overview(Request{MaxTokens: 5000}, config.TreeSettings{}).Rows {
 		if row.Scope == "strong" {
 			paths = append(paths, row.Path)
 		}
@@ -203,18 +203,18 @@ func TestAnnotations(t *testing.T) {
 }
 
 func TestHashIsOfStrongWeakAndReasoningAlone(t *testing.T) {
-	hash := func(asked config.Scope) string {
-		scope, err := NewScope(asked)
+	hash := func(asked config.TreeSettings) string {
+		scope, err := NewCoverage(asked)
 		if err != nil {
 			t.Fatal(err)
 		}
 		return scope.Hash()
 	}
-	same := hash(config.Scope{Strong: []string{"b", "a"}, Include: []string{"x"}, StrongWords: new(1), Template: "hugo", Reasoning: "MEDIUM"})
-	if base := hash(config.Scope{Strong: []string{"a", "b"}}); base != same {
+	same := hash(config.TreeSettings{Strong: []string{"b", "a"}, Include: []string{"x"}, StrongWords: new(1), Template: "hugo", Reasoning: "MEDIUM"})
+	if base := hash(config.TreeSettings{Strong: []string{"a", "b"}}); base != same {
 		t.Errorf("%s and %s differ", base, same)
 	}
-	for _, other := range []config.Scope{{Weak: []string{"a", "b"}}, {Strong: []string{"a", "b"}, Reasoning: "low"}, {Strong: []string{"ab"}}} {
+	for _, other := range []config.TreeSettings{{Weak: []string{"a", "b"}}, {Strong: []string{"a", "b"}, Reasoning: "low"}, {Strong: []string{"ab"}}} {
 		if hash(other) == same {
 			t.Errorf("%+v has the same hash", other)
 		}

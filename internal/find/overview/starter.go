@@ -9,7 +9,7 @@ import (
 
 // AppendStarter adds the scope to the text of a settings file, with a word on
 // each key: as the table [ctree] if forCtree, else as [tree].
-func (s Scope) AppendStarter(settings []byte, forCtree bool) []byte {
+func (s Coverage) AppendStarter(settings []byte, forCtree bool) []byte {
 	table := s.starter(forCtree)
 	if len(settings) > 0 {
 		table = "\n" + table
@@ -20,7 +20,7 @@ func (s Scope) AppendStarter(settings []byte, forCtree bool) []byte {
 	return append(settings, table...)
 }
 
-func (s Scope) starter(forCtree bool) string {
+func (s Coverage) starter(forCtree bool) string {
 	var out strings.Builder
 	entry := func(key string, value any, comment string) {
 		// These strings, numbers and lists are spelled the same in JSON and TOML.

@@ -19,15 +19,15 @@ const baselineTokens = 4000
 // needs them.
 type Tracked struct {
 	*source.View
-	scope    Scope
-	surveyor *Surveyor
-	hashes   func() map[string]uint64
-	strong   map[string]bool
+	scope   Coverage
+	builder *Builder
+	hashes  func() map[string]uint64
+	strong  map[string]bool
 }
 
 // Track returns the files of scope in view. It does no work until asked.
-func (s *Surveyor) Track(view *source.View, scope Scope) *Tracked {
-	return &Tracked{View: view, scope: scope, surveyor: s, hashes: sync.OnceValue(func() map[string]uint64 {
+func (s *Builder) Track(view *source.View, scope Coverage) *Tracked {
+	return &Tracked{View: view, scope: scope, builder: s, hashes: sync.OnceValue(func() map[string]uint64 {
 		hashes := map[string]uint64{}
 		for _, path := range view.Paths() {
 			if language := view.Language(path); language != "" && scope.speaks(language) && scope.covers(path) {
@@ -41,7 +41,7 @@ func (s *Surveyor) Track(view *source.View, scope Scope) *Tracked {
 
 // Version differs whenever Files could.
 func (t *Tracked) Version() string {
-	return fmt.Sprintf("%d %d %s", t.View.Version(), t.Lens.Key, t.scope.key())
+	return fmt.Sprintf("%d %d %s", t.View.Version(), t.Overlays.Key, t.scope.key())
 }
 
 // Files gives the hash of each file's text, by path.
@@ -51,7 +51,7 @@ func (t *Tracked) Files() map[string]uint64 { return t.hashes() }
 // the index skips, as too large or unreadable, is not gone either.
 func (t *Tracked) Covers(path string) bool {
 	_, skipped := slices.BinarySearchFunc(t.Skipped(), path, func(skip index.Skip, path string) int { return strings.Compare(skip.Path, path) })
-	return !skipped && t.scope.covers(path) && !t.Lens.Hidden(path)
+	return !skipped && t.scope.covers(path) && !t.Overlays.Hidden(path)
 }
 
 // Parse outlines any version of a file.
@@ -65,14 +65,14 @@ func (t *Tracked) Strong(ctx context.Context, path string) (bool, error) {
 		return level == strong, nil
 	}
 	if t.strong == nil {
-		t.surveyor.mutex.Lock()
-		defer t.surveyor.mutex.Unlock()
-		surveyed, err := t.surveyor.survey(ctx, t.View, t.scope, "")
+		t.builder.mutex.Lock()
+		defer t.builder.mutex.Unlock()
+		ranked, err := t.builder.rankedTree(ctx, t.View, t.scope, "")
 		if err != nil {
 			return false, err
 		}
 		t.strong = map[string]bool{}
-		for _, file := range surveyed.files {
+		for _, file := range ranked.files {
 			t.strong[file.path] = file.level == strong
 		}
 	}
@@ -83,7 +83,7 @@ func (t *Tracked) Strong(ctx context.Context, path string) (bool, error) {
 func (t *Tracked) Describe(ctx context.Context) (string, error) {
 	plain := t.scope
 	plain.Template = "plain"
-	overview, err := t.surveyor.Overview(ctx, t.View, Request{Scope: plain, MaxTokens: baselineTokens})
+	overview, err := t.builder.Overview(ctx, t.View, Request{Scope: plain, MaxTokens: baselineTokens})
 	if err != nil {
 		return "", err
 	}

@@ -259,7 +259,7 @@ func (r *Resolver) Preload(paths []string) error {
 func (r *Resolver) Holding(name string) []string {
 	files, known := r.holders[name]
 	if !known {
-		files = r.View.Holding(name)
+		files = r.View.FilesWith(name)
 		r.holders[name] = files
 	}
 	return files

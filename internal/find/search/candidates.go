@@ -122,7 +122,7 @@ func (r *ranker) tally(c *concept, tallies []tally, held []int32) ([]int32, floa
 func (r *ranker) best(limit int) (chosen []candidate, matching, hidden int) {
 	// Only an overlay can raise a file, and then no further than this.
 	mostWeight := 1.0
-	if r.view.Lens.Mark != nil {
+	if r.view.Overlays.Mark != nil {
 		mostWeight = 16
 	}
 	var hiddenRanks []float64
@@ -140,7 +140,7 @@ func (r *ranker) best(limit int) (chosen []candidate, matching, hidden int) {
 			c.nameCover = r.coverOfFileName(id)
 			c.score += r.FileNameCover * c.nameCover
 		}
-		if r.view.Lens.Hidden(r.view.Index.Path(id)) {
+		if r.view.Overlays.Hidden(r.view.Index.Path(id)) {
 			hiddenRanks = append(hiddenRanks, c.rank())
 			continue
 		}

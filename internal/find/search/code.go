@@ -96,7 +96,7 @@ func (r *ranker) mayDeclare(ctx context.Context, read []candidate) []candidate {
 }
 
 func (r *ranker) read(ctx context.Context, files []candidate, wanted int) ([]rankedHit, error) {
-	spotter := newSpotter(r.concepts)
+	matcher := newTermMatcher(r.concepts)
 	hits := make([][]rankedHit, len(files))
 	// With few files, more of the hits must come from each.
 	each := max(3, (wanted+len(files)-1)/max(len(files), 1))
@@ -110,7 +110,7 @@ func (r *ranker) read(ctx context.Context, files []candidate, wanted int) ([]ran
 			}
 			memory := scratches.Get().(*scratch)
 			defer scratches.Put(memory)
-			file := fileScan{r, spotter, memory, files[i].id, text.NewLines(content), outline.Symbols}
+			file := fileScan{r, matcher, memory, files[i].id, text.NewLines(content), outline.Symbols}
 			hits[i] = file.hits(files[i], file.passages(content), outline, each)
 			return nil
 		})
@@ -128,7 +128,7 @@ func (f *fileScan) hits(file candidate, passages []passage, outline *syntax.Outl
 	for i, p := range passages[1:min(len(passages), 6)] {
 		support += p.score / float64(i+2)
 	}
-	inHeader, _ := f.spotter.inName(f.memory, outline.Doc)
+	inHeader, _ := f.termMatcher.inName(f.memory, outline.Doc)
 	base := file.score + f.Support*support + f.Header*f.share(inHeader)
 	weight := file.weight
 	if len(f.symbols) == 0 && len(outline.Imports) > 0 {

@@ -47,7 +47,7 @@ func Exact(ctx context.Context, view *source.View, request Request) (*Result, er
 		return nil, err
 	}
 	files = slices.DeleteFunc(files, func(file scored) bool {
-		if file.score > 0 && view.Lens.Hidden(view.Index.Path(file.id)) {
+		if file.score > 0 && view.Overlays.Hidden(view.Index.Path(file.id)) {
 			result.Hidden++
 			return true
 		}

@@ -33,7 +33,7 @@ func Files(view *source.View, request Request) (*Result, error) {
 	}
 	found = slices.DeleteFunc(found, func(file scored) bool {
 		name := view.Index.Path(file.id)
-		if request.Scope.Match(name) && view.Lens.Hidden(name) {
+		if request.Scope.Match(name) && view.Overlays.Hidden(name) {
 			result.Hidden++
 			return true
 		}

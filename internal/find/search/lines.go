@@ -8,24 +8,24 @@ import (
 // linesThatMatter is a passage's signature, then each line that adds the most
 // of the query to those before it.
 func (f *fileScan) linesThatMatter(p passage) []Line {
-	type spottedLine struct {
+	type matchedLine struct {
 		number, column int
 		concepts       uint32
 	}
-	var lines []spottedLine
-	for _, found := range p.spots[:min(len(p.spots), 400)] {
+	var lines []matchedLine
+	for _, found := range p.occurrences[:min(len(p.occurrences), 400)] {
 		if last := len(lines) - 1; last >= 0 && found.offset < f.lines.Offset(lines[last].number+1) {
 			lines[last].concepts |= found.concepts
 		} else {
 			number := f.lines.At(found.offset)
-			lines = append(lines, spottedLine{number, found.offset - f.lines.Offset(number), found.concepts})
+			lines = append(lines, matchedLine{number, found.offset - f.lines.Offset(number), found.concepts})
 		}
 	}
 	var chosen []Line
 	var covered uint32
 	choose := func(number, column int) {
 		chosen = append(chosen, excerpt(f.lines, number, column))
-		lines = slices.DeleteFunc(lines, func(line spottedLine) bool {
+		lines = slices.DeleteFunc(lines, func(line matchedLine) bool {
 			if line.number == number {
 				covered |= line.concepts
 			}
@@ -37,9 +37,9 @@ func (f *fileScan) linesThatMatter(p passage) []Line {
 	} else if len(lines) == 0 {
 		choose(p.start, 0)
 	}
-	gain := func(line spottedLine) float64 { return f.share(line.concepts&^covered) + f.share(line.concepts)/4 }
+	gain := func(line matchedLine) float64 { return f.share(line.concepts&^covered) + f.share(line.concepts)/4 }
 	for len(chosen) < linesShown && len(lines) > 0 {
-		best := slices.MaxFunc(lines, func(a, b spottedLine) int { return cmp.Compare(gain(a), gain(b)) })
+		best := slices.MaxFunc(lines, func(a, b matchedLine) int { return cmp.Compare(gain(a), gain(b)) })
 		if len(chosen) >= linesAfterFirst && best.concepts&^covered == 0 {
 			break
 		}

@@ -50,9 +50,9 @@ func (r *Result) IsRanked() bool { return r.Action != ActionExact && r.Action !=
 // Merge adds up answers to one search, and takes their hits by turns.
 func Merge(parts []Part, topK int) *Merged {
 	merged := &Merged{Result: Result{Action: parts[0].Result.Action, scope: parts[0].Result.scope}, Results: []ProjectHit{}}
-	lenses := map[string]source.Lens{}
+	overlays := map[string]source.Overlays{}
 	for _, part := range parts {
-		merged.Projects, lenses[part.Project] = append(merged.Projects, part.Project), part.Result.lens
+		merged.Projects, overlays[part.Project] = append(merged.Projects, part.Project), part.Result.overlays
 		merged.Files += part.Result.Files
 		merged.Matches += part.Result.Matches
 		merged.Hidden += part.Result.Hidden
@@ -64,9 +64,9 @@ func Merge(parts []Part, topK int) *Merged {
 		}
 	}
 	merged.Skipped = merged.skipped.Counts()
-	merged.lens.Mark = func(path string) source.Mark {
+	merged.overlays.Mark = func(path string) source.Mark {
 		project, inside, _ := strings.Cut(path, "/")
-		return lenses[project].Of(inside)
+		return overlays[project].Of(inside)
 	}
 	for i, hits := range byTurns(parts) {
 		if i < topK {

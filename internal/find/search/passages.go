@@ -15,13 +15,13 @@ import (
 
 // passage is a symbol, or a stretch of the text that lies outside all symbols.
 type passage struct {
-	symbol     *syntax.Symbol // nil for a stretch
-	start, end int            // lines
-	spots      []spot         // its own, and not its children's
+	symbol      *syntax.Symbol // nil for a stretch
+	start, end  int            // lines
+	occurrences []occurrence   // its own, and not its children's
 
-	text, name, nameCover, owner, doc, nearness, meaning float64
-	score                                                float64
-	defines                                              float64 // from 0 to 1: how surely it is the name asked for
+	text, name, nameCover, owner, doc, proximity, meaning float64
+	score                                                 float64
+	defines                                               float64 // from 0 to 1: how surely it is the name asked for
 }
 
 // stretchLines is the most lines in a passage that is no symbol.
@@ -30,17 +30,17 @@ const stretchLines = 20
 // fileScan is one candidate while its passages are ranked.
 type fileScan struct {
 	*ranker
-	spotter *spotter
-	memory  *scratch
-	id      int
-	lines   text.Lines
-	symbols []syntax.Symbol
+	termMatcher *termMatcher
+	memory      *scratch
+	id          int
+	lines       text.Lines
+	symbols     []syntax.Symbol
 }
 
 // passages gives the file's scored passages, best first.
 func (f *fileScan) passages(content []byte) []passage {
-	spots := f.spotter.find(f.memory, content)
-	found := f.split(spots)
+	occurrences := f.termMatcher.find(f.memory, content)
+	found := f.split(occurrences)
 	found = f.withDefinitions(found)
 	if f.request.Meaning != nil {
 		found = f.withBestMeaning(found)
@@ -62,12 +62,12 @@ func isMember(symbol *syntax.Symbol) bool {
 	return symbol.Parent >= 0 && symbol.End-symbol.Line < 3 && !decl.IsCallable(symbol.Kind) && !decl.HasMembers(symbol.Kind) && symbol.Kind != decl.Heading
 }
 
-// split gives each spot to the innermost symbol around it.
-func (f *fileScan) split(spots []spot) (found []passage) {
+// split gives each occurrence to the innermost symbol around it.
+func (f *fileScan) split(occurrences []occurrence) (found []passage) {
 	passageOf := map[int]int{}
 	last, next := -1, 0
-	for len(spots) > 0 {
-		offset := spots[0].offset
+	for len(occurrences) > 0 {
+		offset := occurrences[0].offset
 		for ; next < len(f.symbols) && f.symbols[next].StartByte <= offset; next++ {
 			last = next
 		}
@@ -91,18 +91,18 @@ func (f *fileScan) split(spots []spot) (found []passage) {
 			found, limit = append(found, passage{start: line}), min(limit, f.lines.Offset(line+stretchLines))
 		}
 		count := 1
-		for count < len(spots) && spots[count].offset < limit {
+		for count < len(occurrences) && occurrences[count].offset < limit {
 			count++
 		}
-		if found[at].spots == nil {
-			found[at].spots = spots[:count:count]
+		if found[at].occurrences == nil {
+			found[at].occurrences = occurrences[:count:count]
 		} else {
-			found[at].spots = append(found[at].spots, spots[:count]...)
+			found[at].occurrences = append(found[at].occurrences, occurrences[:count]...)
 		}
 		if around < 0 {
-			found[at].end = f.lines.At(spots[count-1].offset)
+			found[at].end = f.lines.At(occurrences[count-1].offset)
 		}
-		spots = spots[count:]
+		occurrences = occurrences[count:]
 	}
 	return found
 }
@@ -187,31 +187,31 @@ func (f *fileScan) score(p *passage) {
 	if p.symbol != nil {
 		headEnd = f.lines.Offset(p.symbol.Line+1) + docstringLength(f.lines, p.symbol)
 	}
-	for i, found := range p.spots {
+	for i, found := range p.occurrences {
 		for concepts := found.concepts; concepts != 0; concepts &= concepts - 1 {
 			counts[bits.TrailingZeros32(concepts)] += found.certainty
 		}
 		if found.offset < headEnd {
 			inDoc |= found.concepts
 		}
-		if i > 0 && found.offset-p.spots[i-1].offset < nearBytes && found.concepts != p.spots[i-1].concepts {
-			near |= found.concepts | p.spots[i-1].concepts
+		if i > 0 && found.offset-p.occurrences[i-1].offset < nearBytes && found.concepts != p.occurrences[i-1].concepts {
+			near |= found.concepts | p.occurrences[i-1].concepts
 		}
 	}
 	norm := float32(0.6 + 0.4*math.Sqrt(float64(p.end-p.start+1)/usualLines))
 	for i := range f.concepts {
 		p.text += f.concepts[i].weight * float64(counts[i]/(counts[i]+norm))
 	}
-	p.doc, p.nearness = f.share(inDoc), f.share(near)
+	p.doc, p.proximity = f.share(inDoc), f.share(near)
 	if p.symbol != nil && inDoc != 0 {
-		inName, cover := f.spotter.inName(f.memory, p.symbol.Name)
-		inOwner, _ := f.spotter.inName(f.memory, p.symbol.Owner())
+		inName, cover := f.termMatcher.inName(f.memory, p.symbol.Name)
+		inOwner, _ := f.termMatcher.inName(f.memory, p.symbol.Owner())
 		p.name, p.nameCover, p.owner = f.share(inName), cover, f.share(inOwner&^inName)
 	}
 	if f.request.Meaning != nil {
 		p.meaning = f.request.Meaning.OfLines(f.id, p.start, p.end)
 	}
-	p.score = p.text + f.Name*p.name + f.NameCover*p.nameCover*p.name + f.Owner*p.owner + f.Doc*p.doc + f.Nearness*p.nearness + f.SymbolMeaning*p.meaning
+	p.score = p.text + f.Name*p.name + f.NameCover*p.nameCover*p.name + f.Owner*p.owner + f.Doc*p.doc + f.Proximity*p.proximity + f.SymbolMeaning*p.meaning
 	if isMinor(p, len(f.symbols)) {
 		p.score *= 1 - f.Member
 	}

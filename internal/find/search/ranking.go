@@ -10,7 +10,7 @@ type Ranking struct {
 	// A file's score, beside 1 for its text.
 	Declared, FileName, FileNameCover, Folder, Meaning float64
 	// A symbol's score, beside 1 for its text.
-	Name, NameCover, Owner, Doc, Nearness, SymbolMeaning float64
+	Name, NameCover, Owner, Doc, Proximity, SymbolMeaning float64
 	// A hit's score, beside 1 for its file's.
 	Symbol, Support, Header, Mentioned, Definition float64
 	// A word's weight, beside 1 for the word as it was asked.
@@ -23,7 +23,7 @@ type Ranking struct {
 var DefaultRanking = Ranking{
 	Rarity: 0.6, Saturation: 2, LengthNorm: 0.6,
 	Declared: 0.3, FileName: 1.1, FileNameCover: 0.22, Folder: 0.3, Meaning: 0.35,
-	Name: 0.6, NameCover: 0.1, Owner: 0.2, Doc: 0.3, Nearness: 0.2, SymbolMeaning: 0.15,
+	Name: 0.6, NameCover: 0.1, Owner: 0.2, Doc: 0.3, Proximity: 0.2, SymbolMeaning: 0.15,
 	Symbol: 0.6, Support: 0.25, Header: 0.1, Mentioned: 0.5, Definition: 8,
 	Abbreviation: 0.75, Compound: 1,
 	Test: 0.5, Vendored: 0.5, Example: 0.4, Prose: 0.3, Shim: 0.3, Member: 0.4, Repeat: 0.45,
@@ -36,7 +36,7 @@ func (r *Ranking) weightOf(view *source.View, id int, wanted source.Role) float6
 	if file.Generated {
 		role |= source.Generated
 	}
-	weight := view.Lens.Boost(file.Path)
+	weight := view.Overlays.Boost(file.Path)
 	for _, rule := range [...]struct {
 		role source.Role
 		loss float64

@@ -45,9 +45,9 @@ type Result struct {
 	Skipped map[string]int `json:"skipped"`
 	Notes   []string       `json:"notes,omitempty"`
 
-	skipped index.Skipped
-	scope   string
-	lens    source.Lens
+	skipped  index.Skipped
+	scope    string
+	overlays source.Overlays
 }
 
 // The kinds of search.
@@ -98,7 +98,7 @@ func (r *Result) nothingFound() string {
 }
 
 func (r *Result) heading(hit Hit) string {
-	return strings.TrimSpace(fmt.Sprintf("%s:%s%s %s", hit.Path, text.Range(hit.Start, hit.End), r.lens.Flag(hit.Path), text.Shorten(hit.Symbol, longestLine)))
+	return strings.TrimSpace(fmt.Sprintf("%s:%s%s %s", hit.Path, text.Range(hit.Start, hit.End), r.overlays.Flag(hit.Path), text.Shorten(hit.Symbol, longestLine)))
 }
 
 func (l Line) String() string { return fmt.Sprintf("%d: %s\n", l.Number, l.Text) }
@@ -189,7 +189,7 @@ func (r *Result) renderMatches(page *budget.Page) {
 }
 
 func (r *Result) renderFileMatches(page *budget.Page, hits []Hit) {
-	page.Must(hits[0].Path + r.lens.Flag(hits[0].Path))
+	page.Must(hits[0].Path + r.overlays.Flag(hits[0].Path))
 	page.List(len(hits), func(i int) string {
 		if hit := hits[i]; hit.Symbol != "" && (i == 0 || hits[i-1].enclosing != hit.enclosing) {
 			return fmt.Sprintf(" in %s %s\n%s", text.Shorten(hit.Symbol, longestLine), hit.enclosing, hit.Lines[0])

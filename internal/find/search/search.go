@@ -48,9 +48,9 @@ func (r Request) check() error {
 // newResult starts a result, with the files in scope that cannot be searched.
 func newResult(view *source.View, request Request, action string) *Result {
 	skipped := slices.DeleteFunc(slices.Clone(view.Skipped()), func(skip index.Skip) bool {
-		return !request.Scope.Match(skip.Path) || view.Lens.Hidden(skip.Path)
+		return !request.Scope.Match(skip.Path) || view.Overlays.Hidden(skip.Path)
 	})
-	return &Result{Action: action, Results: []Hit{}, Skipped: skipped.Counts(), skipped: skipped, scope: request.Scope.String(), lens: view.Lens}
+	return &Result{Action: action, Results: []Hit{}, Skipped: skipped.Counts(), skipped: skipped, scope: request.Scope.String(), overlays: view.Overlays}
 }
 
 // scored is a file with its rank. Ties go to the lower ID, which is the earlier path.

@@ -103,7 +103,7 @@ func (s *Store) start(view *source.View, model embed.Model) (running *job, isNew
 	}
 	var missing []string
 	for id := range view.Index.Len() {
-		if file := view.Index.At(id); view.Index.IsText(id) && s.byHash[file.Hash] == nil && !view.Lens.Hidden(file.Path) {
+		if file := view.Index.At(id); view.Index.IsText(id) && s.byHash[file.Hash] == nil && !view.Overlays.Hidden(file.Path) {
 			missing = append(missing, file.Path)
 		}
 	}

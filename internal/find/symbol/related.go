@@ -52,8 +52,8 @@ func methodsElsewhere(ctx context.Context, view *source.View, match Match) []Def
 		return nil
 	}
 	var methods []Definition
-	for _, file := range view.Holding(owner.Name) {
-		if file == match.Path || path.Dir(file) != path.Dir(match.Path) || view.Lens.Hidden(file) {
+	for _, file := range view.FilesWith(owner.Name) {
+		if file == match.Path || path.Dir(file) != path.Dir(match.Path) || view.Overlays.Hidden(file) {
 			continue
 		}
 		outline, err := view.Outline(ctx, file)

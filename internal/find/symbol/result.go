@@ -52,7 +52,7 @@ func List(ctx context.Context, view *source.View, query Query, detail Detail) (*
 		if detail.Depth > 0 {
 			definition.Children = append(definition.Children, methodsElsewhere(ctx, view, match)...)
 		}
-		if definition.flag = view.Lens.Flag(match.Path); detail.Body {
+		if definition.flag = view.Overlays.Flag(match.Path); detail.Body {
 			content, err := view.Text(match.Path)
 			if err != nil {
 				return nil, err

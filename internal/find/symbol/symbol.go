@@ -75,7 +75,7 @@ func collect(view *source.View, query Query, paths []string, outlines []*syntax.
 		if outline == nil {
 			continue
 		}
-		hidden := view.Lens.Hidden(paths[i])
+		hidden := view.Overlays.Hidden(paths[i])
 		if outline.Problem != "" && !hidden {
 			found.Unparsed = append(found.Unparsed, paths[i])
 		}
@@ -114,11 +114,11 @@ func Name(namePath string) string { return parse(Query{NamePath: namePath}).name
 
 func (p pattern) candidates(view *source.View) []string {
 	if !p.substring {
-		return view.Holding(p.name)
+		return view.FilesWith(p.name)
 	}
 	var files []string
 	for _, identifier := range view.Identifiers(longestWord(p.name)) {
-		files = append(files, view.Holding(identifier)...)
+		files = append(files, view.FilesWith(identifier)...)
 	}
 	slices.Sort(files)
 	return slices.Compact(files)
@@ -190,7 +190,7 @@ func rank(view *source.View, name string, matches []Match) {
 	}
 	all := make([]scored, len(matches))
 	for i, match := range matches {
-		all[i] = scored{match, score(match, name) * view.Lens.Boost(match.Path)}
+		all[i] = scored{match, score(match, name) * view.Overlays.Boost(match.Path)}
 	}
 	slices.SortStableFunc(all, func(a, b scored) int { return cmp.Compare(b.score, a.score) })
 	for i := range all {

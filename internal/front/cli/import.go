@@ -10,8 +10,8 @@ import (
 	"pith/internal/base/budget"
 	"pith/internal/base/source"
 	"pith/internal/client/bitbucket"
+	"pith/internal/keep/editlog"
 	"pith/internal/keep/importer"
-	"pith/internal/keep/ledger"
 	"pith/internal/keep/memory"
 	"pith/internal/keep/registry"
 	"pith/internal/tool"
@@ -58,7 +58,7 @@ func importInto(ctx context.Context, caller *tool.Caller) (*importer.Report, err
 	}
 	defer project.Release()
 	defer func() { warn(project.TakeNotices()) }()
-	files := source.NewFiles(project.Workspace, project.Parser(), source.Lens{})
+	files := source.NewFiles(project.Workspace, project.Parser(), source.Overlays{})
 	view := sync.OnceValues(func() (*source.View, error) {
 		snapshot, err := project.Index().Snapshot(ctx, nil)
 		if err != nil {
@@ -68,7 +68,7 @@ func importInto(ctx context.Context, caller *tool.Caller) (*importer.Report, err
 	})
 	return importer.Run(ctx, importer.Project{
 		Workspace: project.Workspace, Overlays: project.Overlays(), Sessions: project.Sessions(),
-		Memory: project.Memory(), Ground: memory.NewGround(files, func(context.Context) (*source.View, error) { return view() }),
-		Ledger: &ledger.Ledger{Store: project.Store, Root: project.Root},
+		Memory: project.Memory(), Codebase: memory.NewCodebase(files, func(context.Context) (*source.View, error) { return view() }),
+		EditLog: &editlog.Log{Store: project.Store, Root: project.Root},
 	})
 }

@@ -86,7 +86,7 @@ func (a *app) setupRequest(command *cobra.Command, flags setupFlags, names []str
 		request.Agent = a.agent
 	}
 	request.Options = a.serverOptions(request.Agent)
-	request.Program, err = request.Scope.Program()
+	request.Program, err = request.Target.Program()
 	return request, err
 }
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"pith/internal/base/workspace"
-	"pith/internal/find/resolve"
+	"pith/internal/find/pathmatch"
 	"pith/internal/tool"
 )
 
@@ -59,7 +59,7 @@ func (w workdir) fromRoot(typed string, mayCreate bool) string {
 	}
 	slashed := filepath.ToSlash(typed)
 	first, _, _ := strings.Cut(slashed, "/")
-	file, _ := resolve.SplitLines(slashed)
+	file, _ := pathmatch.SplitLines(slashed)
 	if first == "." || first == ".." || w.has(slashed) || w.has(file) || mayCreate && w.has(path.Dir(slashed)) {
 		return path.Join(w.below, slashed)
 	}

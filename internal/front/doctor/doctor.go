@@ -67,14 +67,14 @@ func Examine(ctx context.Context, root string, clients []setup.Client) Report {
 	r.checkMachine(root)
 	r.checkServer(ctx, "server", root, setup.Launch{Command: self, Args: []string{"mcp"}}, "see the message, and `pith status --view health`")
 	if len(clients) == 0 {
-		clients = setup.Scope{Root: root}.Detect()
+		clients = setup.Target{Root: root}.Detect()
 	}
 	if len(clients) == 0 {
 		r.add(Note, "clients", "none found", "name yours: `pith setup "+strings.Join(setup.ClientNames(), "|")+"`")
 	}
 	for _, client := range clients {
-		inProject := r.checkClient(ctx, client, setup.Scope{Root: root}, root, self)
-		if forUser := r.checkClient(ctx, client, setup.Scope{}, root, self); !inProject && !forUser {
+		inProject := r.checkClient(ctx, client, setup.Target{Root: root}, root, self)
+		if forUser := r.checkClient(ctx, client, setup.Target{}, root, self); !inProject && !forUser {
 			r.add(Note, client.Title, "does not have pith", "`pith setup "+client.Name+"`")
 		}
 	}
@@ -95,7 +95,7 @@ func (r *Report) checkMachine(root string) {
 }
 
 // checkClient reports whether the client has anything of pith in this scope.
-func (r *Report) checkClient(ctx context.Context, client setup.Client, scope setup.Scope, root, self string) bool {
+func (r *Report) checkClient(ctx context.Context, client setup.Client, scope setup.Target, root, self string) bool {
 	again := "pith setup " + client.Name
 	if scope.Root == "" {
 		again += " --user"

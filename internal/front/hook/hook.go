@@ -40,8 +40,8 @@ type toolInput struct {
 	NotebookPath string `json:"notebook_path"`
 }
 
-// An answering is one report being dealt with.
-type answering struct {
+// A handler deals with one report.
+type handler struct {
 	report
 	client Client
 	caller *tool.Caller
@@ -50,7 +50,7 @@ type answering struct {
 // Answer deals with one report. The reply is for the client, as JSON; it is nil
 // when there is nothing to say. The caller's host needs catalog.HookTools.
 func (c Client) Answer(ctx context.Context, caller *tool.Caller, input []byte) (reply any, err error) {
-	a := answering{client: c, caller: caller}
+	a := handler{client: c, caller: caller}
 	if err := json.Unmarshal(input, &a.report); err != nil {
 		return nil, fmt.Errorf("the event is not what %s sends: %w", c.Name, err)
 	}
@@ -69,7 +69,7 @@ func (c Client) Answer(ctx context.Context, caller *tool.Caller, input []byte) (
 
 // root is where the client's server works: the folder that the client started
 // in if pith has been used there, else the project around it.
-func (a *answering) root() string {
+func (a *handler) root() string {
 	var started string
 	if a.client.Name == "claude" {
 		started = os.Getenv("CLAUDE_PROJECT_DIR") // its cwd follows the agent's cd
@@ -86,7 +86,7 @@ func workingFolder() string {
 	return dir
 }
 
-func (a *answering) call(ctx context.Context, name string, args map[string]any) (*tool.Reply, error) {
+func (a *handler) call(ctx context.Context, name string, args map[string]any) (*tool.Reply, error) {
 	if a.caller.Agent == "" {
 		a.caller.Agent = a.agent(ctx)
 	}
@@ -95,7 +95,7 @@ func (a *answering) call(ctx context.Context, name string, args map[string]any) 
 
 // agent is the client, as its server knows it. Until the client has notes of its
 // own, it goes on with those made in a terminal.
-func (a *answering) agent(ctx context.Context) string {
+func (a *handler) agent(ctx context.Context) string {
 	project, err := a.caller.Project()
 	if err != nil {
 		return a.client.agent
@@ -113,12 +113,12 @@ func (a *answering) agent(ctx context.Context) string {
 	return a.client.agent
 }
 
-func (a *answering) restore(ctx context.Context) (any, error) {
+func (a *handler) restore(ctx context.Context) (any, error) {
 	reply, err := a.call(ctx, "session", map[string]any{"action": "restore"})
 	if err != nil {
 		return nil, err
 	}
-	if handover, isHandover := reply.Result.(*session.Handover); isHandover && handover.Since.IsZero() && len(handover.Pins) == 0 {
+	if resumption, isResumption := reply.Result.(*session.Resumption); isResumption && resumption.Since.IsZero() && len(resumption.Pins) == 0 {
 		return nil, nil
 	}
 	notes := "Notes that pith kept for this project:\n" + reply.Text
@@ -128,16 +128,16 @@ func (a *answering) restore(ctx context.Context) (any, error) {
 	return a.nested("additionalContext", notes), nil
 }
 
-func (a *answering) nested(name string, value any) any {
+func (a *handler) nested(name string, value any) any {
 	return map[string]any{"hookSpecificOutput": map[string]any{"hookEventName": a.Event, name: value}}
 }
 
-func (a *answering) snapshot(ctx context.Context) (any, error) {
+func (a *handler) snapshot(ctx context.Context) (any, error) {
 	_, err := a.call(ctx, catalog.AutoSnapshot, nil)
 	return nil, err
 }
 
-func (a *answering) recordEdit(ctx context.Context) (_ any, err error) {
+func (a *handler) recordEdit(ctx context.Context) (_ any, err error) {
 	for _, change := range a.changes() {
 		if !filepath.IsAbs(change.path) {
 			change.path = filepath.Join(cmp.Or(a.Cwd, a.root()), change.path)
@@ -156,7 +156,7 @@ const filteredMark = "(shortened by pith, whose filter tool shows the rest)"
 
 // filterOutput gives the response back with only its two streams changed, since
 // the client drops one of another shape.
-func (a *answering) filterOutput(ctx context.Context) (any, error) {
+func (a *handler) filterOutput(ctx context.Context) (any, error) {
 	var response map[string]any
 	if err := json.Unmarshal(a.Response, &response); err != nil {
 		return nil, err

@@ -77,7 +77,7 @@ func withoutOurLines(block string) (theirs string) {
 
 // hiddenBy names the rules of the user's that a new file at path would hide from
 // a client which reads only the first file that it finds.
-func (s Scope) hiddenBy(path string) string {
+func (s Target) hiddenBy(path string) string {
 	if _, err := os.Stat(path); err == nil {
 		return ""
 	}

@@ -15,7 +15,7 @@ type Installation struct {
 
 // Inspect reads a client's settings. Config is empty if pith is not in them, and
 // with an error, names the file at fault.
-func (s Scope) Inspect(client Client) (Installation, error) {
+func (s Target) Inspect(client Client) (Installation, error) {
 	entry, path, err := s.entry(client)
 	found := Installation{Config: s.show(path), Launch: entry}
 	layout := s.layout(client)
@@ -34,7 +34,7 @@ func (s Scope) Inspect(client Client) (Installation, error) {
 	return found, err
 }
 
-func (s Scope) textOf(path string) string {
+func (s Target) textOf(path string) string {
 	if f, err := s.read(path); err == nil {
 		return f.before
 	}

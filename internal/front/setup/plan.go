@@ -18,7 +18,7 @@ import (
 
 // A Request says what to set up or remove.
 type Request struct {
-	Scope
+	Target
 	Clients []Client
 	Program string      // the command that starts pith
 	Options [][]string  // for the server, each a flag and any value

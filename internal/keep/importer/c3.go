@@ -13,7 +13,7 @@ import (
 
 	"pith/internal/base/changeset"
 	"pith/internal/base/text"
-	"pith/internal/keep/ledger"
+	"pith/internal/keep/editlog"
 	"pith/internal/keep/memory"
 	"pith/internal/keep/session"
 )
@@ -144,8 +144,8 @@ func (old c3Session) events() (events []session.Event) {
 	for _, file := range old.Files {
 		add(session.Activity, file.Timestamp, strings.TrimSpace(file.Type+" "+file.File), file.Summary)
 	}
-	add(session.Snapshot, old.Created, cmp.Or(old.Task, old.Notes), old.Notes)
-	add(session.Snapshot, old.Ended, old.Summary, "")
+	add(session.Checkpoint, old.Created, cmp.Or(old.Task, old.Notes), old.Notes)
+	add(session.Checkpoint, old.Ended, old.Summary, "")
 	return events
 }
 
@@ -168,7 +168,7 @@ type c3Edit struct {
 	Rotation json.RawMessage `json:"_c3_rotation"`
 }
 
-func (s sources) edits() (edits []ledger.Foreign) {
+func (s sources) edits() (edits []editlog.ImportedEntry) {
 	place := map[string]int{}
 	for _, name := range s.glob(".c3/archive/edit_ledger.*.jsonl", ".c3/archive/edit_ledger.*.jsonl.gz", ".c3/edit_ledger.jsonl") {
 		for i, line := range bytes.Split(s.read(name), []byte("\n")) {
@@ -185,11 +185,11 @@ func (s sources) edits() (edits []ledger.Foreign) {
 				s.report.Skip(fmt.Sprintf("%s line %d", name, i+1), cmp.Or(err, errors.New("neither an edit nor a patch to one")))
 			default:
 				place[old.ID] = len(edits)
-				edits = append(edits, ledger.Foreign{Key: "c3:" + old.ID, Entry: s.entry(old)})
+				edits = append(edits, editlog.ImportedEntry{Key: "c3:" + old.ID, Entry: s.entry(old)})
 			}
 		}
 	}
-	slices.SortStableFunc(edits, func(a, b ledger.Foreign) int { return a.Entry.Time.Compare(b.Entry.Time) })
+	slices.SortStableFunc(edits, func(a, b editlog.ImportedEntry) int { return a.Entry.Time.Compare(b.Entry.Time) })
 	return edits
 }
 

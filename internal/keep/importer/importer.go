@@ -16,7 +16,7 @@ import (
 	"pith/internal/base/budget"
 	"pith/internal/base/text"
 	"pith/internal/base/workspace"
-	"pith/internal/keep/ledger"
+	"pith/internal/keep/editlog"
 	"pith/internal/keep/memory"
 	"pith/internal/keep/overlay"
 	"pith/internal/keep/session"
@@ -27,9 +27,9 @@ type Project struct {
 	Workspace *workspace.Workspace
 	Overlays  *overlay.Store
 	Memory    *memory.Memory
-	Ground    *memory.Ground
-	Sessions  *session.Book
-	Ledger    *ledger.Ledger
+	Codebase  *memory.Codebase
+	Sessions  *session.Store
+	EditLog   *editlog.Log
 }
 
 // Report is what an import did.
@@ -86,9 +86,9 @@ func Run(ctx context.Context, p Project) (*Report, error) {
 	s := sources{p.Workspace, report}
 	return report, cmp.Or(
 		bring(report, "lean-ctx overlays", s.leanOverlays(), func(items []overlay.Overlay) (int, error) { return p.adoptOverlays(ctx, items) }),
-		bring(report, "C3 facts", s.facts(), func(items []memory.Fact) (int, error) { return p.Memory.Import(ctx, p.Ground, items) }),
+		bring(report, "C3 facts", s.facts(), func(items []memory.Fact) (int, error) { return p.Memory.Import(ctx, p.Codebase, items) }),
 		bring(report, "C3 sessions", s.sessions(), func(items []session.Imported) (int, error) { return p.Sessions.Adopt(ctx, items) }),
-		bring(report, "C3 edits", s.edits(), func(items []ledger.Foreign) (int, error) { return p.Ledger.Import(ctx, items) }),
+		bring(report, "C3 edits", s.edits(), func(items []editlog.ImportedEntry) (int, error) { return p.EditLog.Import(ctx, items) }),
 	)
 }
 

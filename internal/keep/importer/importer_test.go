@@ -15,7 +15,7 @@ import (
 	"pith/internal/base/source"
 	"pith/internal/base/store"
 	"pith/internal/base/workspace"
-	"pith/internal/keep/ledger"
+	"pith/internal/keep/editlog"
 	"pith/internal/keep/memory"
 	"pith/internal/keep/overlay"
 	"pith/internal/keep/session"
@@ -33,7 +33,7 @@ func open(t testing.TB, root string) Project {
 	noView := func(context.Context) (*source.View, error) { return nil, errors.New("no index") }
 	return Project{
 		Workspace: files, Overlays: overlay.NewStore(state, state, time.Now), Memory: memory.New(db, time.Now),
-		Ground: memory.NewGround(&source.Files{}, noView), Sessions: session.NewBook(db, time.Now), Ledger: &ledger.Ledger{Store: db, Root: root},
+		Codebase: memory.NewCodebase(&source.Files{}, noView), Sessions: session.NewStore(db, time.Now), EditLog: &editlog.Log{Store: db, Root: root},
 	}
 }
 
@@ -66,11 +66,11 @@ func TestBothProductsComeOverOnce(t *testing.T) {
 	if facts, _ := p.Memory.List(t.Context(), "convention"); len(facts) != 1 || facts[0].Uses != 1 || facts[0].Created.Year() != 2026 {
 		t.Errorf("facts: %+v", facts)
 	}
-	handover, err := p.Sessions.Handover(t.Context(), session.Ref{ID: "c3-20261225_053510_c277e82b0ac5"})
-	if err != nil || handover.Plan.Text != "round once, at the end" || len(handover.Decisions) != 1 || handover.Decisions[0].Detail != "clients send integers" {
-		t.Errorf("session: %+v, %v", handover, err)
+	resumption, err := p.Sessions.Resumption(t.Context(), session.Ref{ID: "c3-20261225_053510_c277e82b0ac5"})
+	if err != nil || resumption.Plan.Text != "round once, at the end" || len(resumption.Decisions) != 1 || resumption.Decisions[0].Detail != "clients send integers" {
+		t.Errorf("session: %+v, %v", resumption, err)
 	}
-	edits, _, _ := p.Ledger.History(t.Context(), ledger.Query{Tag: "rounding", Limit: 5})
+	edits, _, _ := p.EditLog.History(t.Context(), editlog.Query{Tag: "rounding", Limit: 5})
 	if len(edits) != 1 || edits[0].Branch != "main" || edits[0].Files[0].Lines != "2, 3" {
 		t.Errorf("edits: %+v", edits)
 	}

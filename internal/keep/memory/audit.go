@@ -22,13 +22,13 @@ type Review struct {
 }
 
 // Review finds stale, conflicting, duplicate and faded facts. It changes none.
-func (m *Memory) Review(ctx context.Context, ground *Ground, category string) (*Review, error) {
+func (m *Memory) Review(ctx context.Context, code *Codebase, category string) (*Review, error) {
 	entries, err := m.active(ctx, category)
 	if err != nil {
 		return nil, err
 	}
 	facts := m.score(entries)
-	if err := ground.Check(ctx, facts); err != nil {
+	if err := code.Check(ctx, facts); err != nil {
 		return nil, err
 	}
 	review := &Review{Total: len(facts), Stale: []Scored{}, Conflicts: []Pair{}, Duplicates: []Pair{}, Faded: []Scored{}}

@@ -19,8 +19,8 @@ type Saved struct {
 	verb string
 }
 
-// Add stores a fact, tied to the code that it names.
-func (m *Memory) Add(ctx context.Context, ground *Ground, fact, category string) (*Saved, error) {
+// Add stores a fact, anchored to the code that it names.
+func (m *Memory) Add(ctx context.Context, code *Codebase, fact, category string) (*Saved, error) {
 	fact = strings.TrimSpace(fact)
 	if err := checkText(fact); err != nil {
 		return nil, err
@@ -28,7 +28,7 @@ func (m *Memory) Add(ctx context.Context, ground *Ground, fact, category string)
 	now := m.stamp()
 	saved := &Saved{verb: "added", Fact: Fact{
 		Text: fact, Category: KnownCategory(category), State: Active,
-		Created: now, Used: now, Anchors: ground.tie(ctx, fact),
+		Created: now, Used: now, Anchors: code.findAnchors(ctx, fact),
 	}}
 	others, err := m.active(ctx, "")
 	if err != nil {
@@ -46,9 +46,9 @@ func (m *Memory) Add(ctx context.Context, ground *Ground, fact, category string)
 
 func (m *Memory) stamp() time.Time { return m.now().UTC().Truncate(time.Millisecond) }
 
-// Update changes a fact's text, its category, or neither. It always ties the
+// Update changes a fact's text, its category, or neither. It always anchors the
 // fact to the code as it is now, and brings back one that was merged or archived.
-func (m *Memory) Update(ctx context.Context, ground *Ground, id ID, fact, category string) (*Saved, error) {
+func (m *Memory) Update(ctx context.Context, code *Codebase, id ID, fact, category string) (*Saved, error) {
 	saved := &Saved{verb: "updated"}
 	err := m.db.Read(ctx, func(tx *store.Tx) error {
 		old, err := selectFact(tx, id)
@@ -58,7 +58,7 @@ func (m *Memory) Update(ctx context.Context, ground *Ground, id ID, fact, catego
 	if err != nil {
 		return nil, err
 	}
-	anchors := ground.tie(ctx, fact)
+	anchors := code.findAnchors(ctx, fact)
 	return saved, m.db.Write(ctx, func(tx *store.Tx) (err error) {
 		if saved.Fact, err = selectFact(tx, id); err != nil {
 			return err
@@ -69,7 +69,7 @@ func (m *Memory) Update(ctx context.Context, ground *Ground, id ID, fact, catego
 	})
 }
 
-// Render names the fact, what it is tied to, and a near duplicate.
+// Render names the fact, what it is anchored to, and a near duplicate.
 func (s *Saved) Render(page *budget.Page) {
 	line := s.verb + " " + s.ID.String() + " (" + s.Category + ")"
 	if len(s.Anchors) > 0 {

@@ -112,10 +112,10 @@ func (f Fact) Check() error { return checkText(strings.TrimSpace(f.Text)) }
 
 // Import stores checked facts under new ids, and counts those that were new. A
 // fact is known by its import key, or by its text and category.
-func (m *Memory) Import(ctx context.Context, ground *Ground, facts []Fact) (added int, err error) {
+func (m *Memory) Import(ctx context.Context, code *Codebase, facts []Fact) (added int, err error) {
 	facts = slices.Clone(facts)
 	for i := range facts {
-		m.complete(ctx, ground, &facts[i])
+		m.complete(ctx, code, &facts[i])
 	}
 	err = m.db.Write(ctx, func(tx *store.Tx) error {
 		entries, err := m.catchUp(tx)
@@ -148,7 +148,7 @@ func (m *Memory) Import(ctx context.Context, ground *Ground, facts []Fact) (adde
 }
 
 // complete fills in what an imported fact lacks.
-func (m *Memory) complete(ctx context.Context, ground *Ground, f *Fact) {
+func (m *Memory) complete(ctx context.Context, code *Codebase, f *Fact) {
 	f.Text, f.Category, f.Uses = strings.TrimSpace(f.Text), KnownCategory(f.Category), max(f.Uses, 0)
 	f.Created = cmp.Or(f.Created, m.stamp())
 	f.Used = cmp.Or(f.Used, f.Created)
@@ -156,6 +156,6 @@ func (m *Memory) complete(ctx context.Context, ground *Ground, f *Fact) {
 		f.State = Active
 	}
 	if len(f.Anchors) == 0 {
-		f.Anchors = ground.tie(ctx, f.Text)
+		f.Anchors = code.findAnchors(ctx, f.Text)
 	}
 }

@@ -63,7 +63,7 @@ type Fact struct {
 	ImportKey  string    `json:"import_key,omitempty"`
 }
 
-// Anchor is a file or symbol that a fact names, as it was when they were tied.
+// Anchor is a file or symbol that a fact names, as it was when they were anchored.
 type Anchor struct {
 	Path   string `json:"path"`
 	Symbol string `json:"symbol,omitempty"`

@@ -70,13 +70,13 @@ func Full(f Scored) string {
 		line += " (archived)"
 	}
 	if f.Grounding.Stale() {
-		stale := slices.DeleteFunc(slices.Clone(f.Findings), func(finding Finding) bool { return !finding.Standing.Stale() })
+		stale := slices.DeleteFunc(slices.Clone(f.Findings), func(finding Finding) bool { return !finding.Validity.Stale() })
 		line += " [stale: " + join(stale, "; ") + "]"
 	}
 	return line
 }
 
-// Grounded is a fact's standing, and that of each thing that it names.
+// Grounded is a fact's validity, and that of each thing that it names.
 func Grounded(f Scored) string {
 	line := string(f.Grounding) + ": " + f.short()
 	if len(f.Findings) > 0 {
@@ -109,19 +109,19 @@ func join[T fmt.Stringer](items []T, separator string) string {
 	return strings.Join(parts, separator)
 }
 
-// WorstFirst orders checked facts by standing, and says how many have each.
+// WorstFirst orders checked facts by validity, and says how many have each.
 func WorstFirst(facts []Scored) (summary string) {
 	slices.SortStableFunc(facts, func(a, b Scored) int {
 		return slices.Index(worstFirst, a.Grounding) - slices.Index(worstFirst, b.Grounding)
 	})
-	counts := map[Standing]int{}
+	counts := map[Validity]int{}
 	for _, fact := range facts {
 		counts[fact.Grounding]++
 	}
 	summary = text.Plural(len(facts), "fact")
-	for _, standing := range worstFirst {
-		if counts[standing] > 0 {
-			summary += fmt.Sprintf(", %d %s", counts[standing], standing)
+	for _, validity := range worstFirst {
+		if counts[validity] > 0 {
+			summary += fmt.Sprintf(", %d %s", counts[validity], validity)
 		}
 	}
 	if len(facts) > 0 && facts[0].Grounding.Stale() {

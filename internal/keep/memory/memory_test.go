@@ -32,10 +32,10 @@ func applyTax() int { return 2 }
 
 type fixture struct {
 	*Memory
-	t      *testing.T
-	root   string
-	now    time.Time
-	ground func() *Ground
+	t        *testing.T
+	root     string
+	now      time.Time
+	codebase func() *Codebase
 }
 
 func must[T any](value T, err error) T {
@@ -48,14 +48,14 @@ func must[T any](value T, err error) T {
 func newFixture(t *testing.T, facts ...string) *fixture {
 	root, state := testkit.Tree(t, map[string]string{"shop/cart.go": cart, "notes.txt": "notes\n"}), t.TempDir()
 	f := &fixture{t: t, root: root, now: time.Date(2026, 3, 1, 10, 0, 0, 0, time.UTC)}
-	files := source.NewFiles(must(workspace.Open(root)), syntax.NewParser(t.TempDir()), source.Lens{})
+	files := source.NewFiles(must(workspace.Open(root)), syntax.NewParser(t.TempDir()), source.Overlays{})
 	db, indexed := store.New(root, state), index.Open(files.Workspace, state, false)
 	t.Cleanup(func() { _, _, _ = db.Close(), indexed.Close(), files.Workspace.Close() })
 	t.Cleanup(files.Parser.Close)
 	f.Memory = New(db, func() time.Time { return f.now })
-	f.ground = func() *Ground {
+	f.codebase = func() *Codebase {
 		view := source.NewView(files, must(indexed.Snapshot(t.Context(), nil)))
-		return NewGround(files, func(context.Context) (*source.View, error) { return view, nil })
+		return NewCodebase(files, func(context.Context) (*source.View, error) { return view, nil })
 	}
 	for _, fact := range facts {
 		f.add(fact)
@@ -63,11 +63,11 @@ func newFixture(t *testing.T, facts ...string) *fixture {
 	return f
 }
 
-func (f *fixture) add(fact string) *Saved { return must(f.Add(f.t.Context(), f.ground(), fact, "")) }
+func (f *fixture) add(fact string) *Saved { return must(f.Add(f.t.Context(), f.codebase(), fact, "")) }
 
 func (f *fixture) expectRecall(question string, want ...ID) []Scored {
 	f.t.Helper()
-	found, _, err := f.Recall(f.t.Context(), Question{Text: question, Limit: 10})
+	found, _, err := f.Recall(f.t.Context(), Query{Text: question, Limit: 10})
 	if !slices.EqualFunc(found, want, func(fact Scored, id ID) bool { return fact.ID == id }) {
 		f.t.Errorf("recall %q: got %v, %v; want %v", question, found, err, want)
 	}
@@ -102,7 +102,7 @@ func TestUseRaisesRankAndFadingNeverDeletes(t *testing.T) {
 	if found = f.expectRecall("deploy approval", 2, 4, 1); found[0].Salience > faded {
 		t.Errorf("salience after years: %v", found[0].Salience)
 	}
-	if review := must(f.Review(t.Context(), f.ground(), "")); len(review.Faded) != 3 {
+	if review := must(f.Review(t.Context(), f.codebase(), "")); len(review.Faded) != 3 {
 		t.Errorf("faded: %v", review.Faded)
 	}
 	if trends := must(f.Trends(t.Context(), "")); trends.Weeks[0].Added != 1 || len(trends.Fading) != 3 {
@@ -113,7 +113,7 @@ func TestUseRaisesRankAndFadingNeverDeletes(t *testing.T) {
 func TestQueryTakesWholeWords(t *testing.T) {
 	f := newFixture(t, "The cache holds 100 items", "Caches hold 1000 items", "缓存保存一百个条目")
 	for question, want := range map[string]int{"CACHE 100": 1, "items": 2, "item": 0, "cache 1000": 0, "保存": 1} {
-		if _, total, err := f.Query(t.Context(), Question{Text: question, Limit: 3}); total != want {
+		if _, total, err := f.Query(t.Context(), Query{Text: question, Limit: 3}); total != want {
 			t.Errorf("%q: %d, %v; want %d", question, total, err, want)
 		}
 	}
@@ -123,7 +123,7 @@ func TestRecallFindsByMeaningWithAModel(t *testing.T) {
 	model := must(embed.OpenStatic("test", testkit.Model(t, testkit.StaticModel)))
 	f := newFixture(t, "Users sign in with a password", "Invoices are printed monthly", "Images are resized on upload")
 	f.expectRecall("login authentication")
-	found, _, err := f.Recall(t.Context(), Question{Text: "login authentication", Limit: 3, Model: model})
+	found, _, err := f.Recall(t.Context(), Query{Text: "login authentication", Limit: 3, Model: model})
 	if len(found) != 1 || found[0].ID != 1 {
 		t.Errorf("got %v, %v", found, err)
 	}
@@ -134,8 +134,8 @@ func TestAnotherProcessesChangesAreSeen(t *testing.T) {
 	f.expectRecall("fact", 2, 1)
 	other := New(f.db, time.Now)
 	must(other.Delete(t.Context(), []ID{2}))
-	must(other.Update(t.Context(), f.ground(), 1, "first thing", ""))
-	must(other.Add(t.Context(), f.ground(), "third fact", ""))
+	must(other.Update(t.Context(), f.codebase(), 1, "first thing", ""))
+	must(other.Add(t.Context(), f.codebase(), "third fact", ""))
 	f.expectRecall("fact", 3)
 }
 
@@ -166,7 +166,7 @@ func TestConsolidateMergesOnlyTheSameStatement(t *testing.T) {
 		if near := f.add(c.b).Near; near == nil || near.Differs != c.differs {
 			t.Errorf("%q, %q: near duplicate %+v, want one that differs in %q", c.a, c.b, near, c.differs)
 		}
-		if review := must(f.Review(t.Context(), f.ground(), "")); len(review.Conflicts)+len(review.Duplicates) != 1 || (len(review.Conflicts) == 1) != (c.differs != "") {
+		if review := must(f.Review(t.Context(), f.codebase(), "")); len(review.Conflicts)+len(review.Duplicates) != 1 || (len(review.Conflicts) == 1) != (c.differs != "") {
 			t.Errorf("%q, %q: review %+v", c.a, c.b, review)
 		}
 		if merged := must(f.Consolidate(t.Context(), "")).Merged; (len(merged) == 1) != c.merged {
@@ -182,7 +182,7 @@ func TestAMergedFactCanBeBroughtBack(t *testing.T) {
 	if got := Full(must(f.Fetch(t.Context(), []ID{2}))[0]); got != "f2 [general] use tabs. (merged into f1)" {
 		t.Error(got)
 	}
-	must(f.Update(t.Context(), f.ground(), 2, "", ""))
+	must(f.Update(t.Context(), f.codebase(), 2, "", ""))
 	f.expectRecall("tabs", 2, 1)
 }
 
@@ -232,7 +232,7 @@ func TestGrounding(t *testing.T) {
 			}
 		}
 		facts := must(f.List(t.Context(), ""))
-		if err := f.ground().Check(t.Context(), facts); err != nil || join(facts[0].Findings, "; ") != want {
+		if err := f.codebase().Check(t.Context(), facts); err != nil || join(facts[0].Findings, "; ") != want {
 			t.Errorf("got %v, %v; want %s", facts[0].Findings, err, want)
 		}
 	}
@@ -245,7 +245,7 @@ func TestTheSavedExportOpensOnce(t *testing.T) {
 		t.Fatal(err, skipped)
 	}
 	for _, want := range []int{3, 0} {
-		if added := must(f.Import(t.Context(), f.ground(), facts)); added != want {
+		if added := must(f.Import(t.Context(), f.codebase(), facts)); added != want {
 			t.Errorf("added %d, want %d", added, want)
 		}
 	}

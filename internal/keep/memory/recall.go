@@ -21,7 +21,7 @@ type Scored struct {
 	// Score is its rank for a question.
 	Score float64 `json:"score,omitempty"`
 	// Grounding is empty until the fact is checked against the code.
-	Grounding Standing  `json:"grounding,omitempty"`
+	Grounding Validity  `json:"grounding,omitempty"`
 	Findings  []Finding `json:"findings,omitempty"`
 }
 
@@ -55,8 +55,8 @@ func (s stemmer) terms(text string) []string {
 	return slices.Compact(terms)
 }
 
-// Question asks for facts.
-type Question struct {
+// Query asks for facts.
+type Query struct {
 	Text, Category string
 	Limit          int
 	// Model, if there is one, finds facts that share no word with the text.
@@ -65,7 +65,7 @@ type Question struct {
 
 // Recall ranks the facts that bear on a question by relevance and salience, and
 // counts them.
-func (m *Memory) Recall(ctx context.Context, question Question) (facts []Scored, total int, err error) {
+func (m *Memory) Recall(ctx context.Context, question Query) (facts []Scored, total int, err error) {
 	entries, err := m.active(ctx, question.Category)
 	if err != nil {
 		return nil, 0, err
@@ -82,7 +82,7 @@ func (m *Memory) Recall(ctx context.Context, question Question) (facts []Scored,
 
 // Query finds the facts that hold every word of a question, exactly but for
 // letter case, the most salient first.
-func (m *Memory) Query(ctx context.Context, question Question) (facts []Scored, total int, err error) {
+func (m *Memory) Query(ctx context.Context, question Query) (facts []Scored, total int, err error) {
 	entries, err := m.active(ctx, question.Category)
 	wanted := strings.Fields(strings.ToLower(strings.ReplaceAll(question.Text, `"`, " ")))
 	relevance := make([]float64, len(entries))
@@ -161,7 +161,7 @@ func relevanceByWords(entries []*entry, terms []string) []float64 {
 // related is the least cosine at which a fact is taken to bear on a question.
 const related = 0.35
 
-func (m *Memory) addMeaning(ctx context.Context, relevance []float64, entries []*entry, question Question) error {
+func (m *Memory) addMeaning(ctx context.Context, relevance []float64, entries []*entry, question Query) error {
 	m.vectorMutex.Lock()
 	defer m.vectorMutex.Unlock()
 	// Old texts are dropped once they could outnumber the living.
@@ -182,8 +182,8 @@ func (m *Memory) addMeaning(ctx context.Context, relevance []float64, entries []
 		m.vectors[texts[i]] = vectors[i]
 	}
 	for i, e := range entries {
-		if nearness := float64(embed.Cosine(vectors[0], m.vectors[e.Text])); nearness >= related {
-			relevance[i] += nearness
+		if similarity := float64(embed.Cosine(vectors[0], m.vectors[e.Text])); similarity >= related {
+			relevance[i] += similarity
 		}
 	}
 	return nil
@@ -224,8 +224,8 @@ func BySalience(facts []Scored) {
 // TiedTo returns the facts in use that name a file, or a symbol in it.
 func (m *Memory) TiedTo(ctx context.Context, path string) (facts []Scored, err error) {
 	err = m.db.Read(ctx, func(tx *store.Tx) error {
-		tied, err := selectFacts(tx, `WHERE state = 'active' AND id IN (SELECT fact FROM fact_paths WHERE path = ?) ORDER BY id DESC`, path)
-		for _, fact := range tied {
+		anchored, err := selectFacts(tx, `WHERE state = 'active' AND id IN (SELECT fact FROM fact_paths WHERE path = ?) ORDER BY id DESC`, path)
+		for _, fact := range anchored {
 			facts = append(facts, Scored{Fact: fact, Salience: fact.Salience(m.now())})
 		}
 		return err

@@ -35,21 +35,21 @@ var (
 	opposites  = [][2]Operation{{Exclude, Include}, {Include, Exclude}, {Pin, Unpin}, {Unpin, Pin}}
 )
 
-// Scope is how long an overlay lasts, and for whom.
-type Scope string
+// Layer is how long an overlay lasts, and for whom.
+type Layer string
 
 // Team and User are exclusions from settings files, and are never stored.
 const (
-	Call    Scope = "call"
-	Session Scope = "session"
-	Agent   Scope = "agent"
-	Project Scope = "project"
-	Global  Scope = "global"
-	Team    Scope = "team"
-	User    Scope = "user"
+	Call    Layer = "call"
+	Session Layer = "session"
+	Agent   Layer = "agent"
+	Project Layer = "project"
+	Global  Layer = "global"
+	Team    Layer = "team"
+	User    Layer = "user"
 )
 
-var narrowestFirst = []Scope{Call, Session, Agent, Project, Global, Team, User}
+var narrowestFirst = []Layer{Call, Session, Agent, Project, Global, Team, User}
 
 const (
 	// passingLifetime is when call and session overlays are pruned.
@@ -64,7 +64,7 @@ type Overlay struct {
 	Target    string    `json:"target"`
 	Operation Operation `json:"operation"`
 	Value     string    `json:"value,omitempty"`
-	Scope     Scope     `json:"scope"`
+	Scope     Layer     `json:"scope"`
 	Agent     string    `json:"agent,omitempty"`
 	Session   string    `json:"session,omitempty"`
 	Reason    string    `json:"reason,omitempty"`
@@ -135,7 +135,7 @@ func (o Overlay) String() string {
 
 // Normalized checks an overlay and returns it in its stored spelling.
 func (o Overlay) Normalized() (Overlay, error) {
-	o.Operation, o.Scope, o.Value = Operation(fold(string(o.Operation))), Scope(fold(string(o.Scope))), fold(o.Value)
+	o.Operation, o.Scope, o.Value = Operation(fold(string(o.Operation))), Layer(fold(string(o.Scope))), fold(o.Value)
 	if o.Scope == "" {
 		o.Scope = Project
 	}

@@ -20,7 +20,7 @@ func overlaysOf(t *testing.T, lines string) (overlays []Overlay) {
 	t.Helper()
 	for line := range strings.SplitSeq(lines, ";") {
 		fields := append(strings.Fields(line), "", "")
-		o, err := Overlay{Operation: Operation(fields[0]), Target: fields[1], Scope: Scope(fields[2]), Value: fields[3]}.Normalized()
+		o, err := Overlay{Operation: Operation(fields[0]), Target: fields[1], Scope: Layer(fields[2]), Value: fields[3]}.Normalized()
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -52,7 +52,7 @@ func TestWhichOverlayWins(t *testing.T) {
 		"set_priority . call high; set_priority src global LOW": {Boost: lowPriority},
 		"set_view *.go project map; mark_outdated src":          {View: "map", Outdated: true},
 	} {
-		got := Lens(overlaysOf(t, lines), me).Of(path)
+		got := Resolve(overlaysOf(t, lines), me).Of(path)
 		if got.HiddenBy != "" {
 			got.HiddenBy = "any"
 		}
@@ -65,7 +65,7 @@ func TestWhichOverlayWins(t *testing.T) {
 func TestAnEvictionGivesWayToAnyPin(t *testing.T) {
 	overlays := overlaysOf(t, "pin *.md; exclude docs session")
 	overlays[1].Reason = Evicted
-	if lens := Lens(overlays, me); lens.Hidden("docs/a.md") || !lens.Hidden("docs/a.txt") {
+	if resolved := Resolve(overlays, me); resolved.Hidden("docs/a.md") || !resolved.Hidden("docs/a.txt") {
 		t.Error("the eviction should hide all but the pinned file")
 	}
 }
@@ -77,7 +77,7 @@ func TestOverlaysKeepToTheirOwners(t *testing.T) {
 		{Target: "c", Operation: Exclude, Scope: Call, Session: "mine"},
 		{Target: "d", Operation: Exclude, Scope: Agent, Agent: "me"},
 	}
-	if got := slices.DeleteFunc([]string{"a", "b", "c", "d"}, Lens(overlays, me).Hidden); !slices.Equal(got, []string{"a", "b"}) {
+	if got := slices.DeleteFunc([]string{"a", "b", "c", "d"}, Resolve(overlays, me).Hidden); !slices.Equal(got, []string{"a", "b"}) {
 		t.Errorf("visible: %v", got)
 	}
 }
@@ -220,7 +220,7 @@ func TestReadingEndsTheOutdatedMarkForThatFile(t *testing.T) {
 	}
 	f.expect("mark_outdated docs/ (project)")
 	active, _ := f.Active()
-	if lens := Lens(active, me); lens.Of("docs/a.md").Outdated || !lens.Of("docs/b.md").Outdated {
+	if resolved := Resolve(active, me); resolved.Of("docs/a.md").Outdated || !resolved.Of("docs/b.md").Outdated {
 		t.Error("only the file that was read should lose its mark")
 	}
 }
@@ -250,6 +250,6 @@ func FuzzWhatIsReadCanBeWrittenAndReadAgain(f *testing.F) {
 		if err != nil || len(again) != len(overlays) {
 			t.Fatalf("%s: %v", written.Bytes(), err)
 		}
-		Lens(again, me).Of("a/b.go")
+		Resolve(again, me).Of("a/b.go")
 	})
 }

@@ -91,9 +91,9 @@ type rules struct {
 	wild  []*rule
 }
 
-// Lens is the overlays, oldest first, as they apply to one caller.
-func Lens(overlays []Overlay, caller Caller) source.Lens {
-	var lens source.Lens
+// Resolve works out how the overlays, oldest first, apply to one caller.
+func Resolve(overlays []Overlay, caller Caller) source.Overlays {
+	var resolved source.Overlays
 	var key []byte
 	all := rules{plain: map[string][]*rule{}}
 	for i, o := range overlays {
@@ -108,14 +108,14 @@ func Lens(overlays []Overlay, caller Caller) source.Lens {
 			all.plain[r.pattern.String()] = append(all.plain[r.pattern.String()], &r)
 		}
 		if o.Operation == Include || o.Operation == Pin && !glob.IsWild(o.Target) && !strings.HasSuffix(o.Target, "/") {
-			lens.Forced = append(lens.Forced, r.pattern)
+			resolved.Forced = append(resolved.Forced, r.pattern)
 		}
 		key = fmt.Appendln(key, o, o.Timestamp.Unix(), o.Reread)
 	}
 	if len(key) > 0 {
-		lens.Mark, lens.Key = all.mark, xxh3.Hash(key)
+		resolved.Mark, resolved.Key = all.mark, xxh3.Hash(key)
 	}
-	return lens
+	return resolved
 }
 
 func (all rules) mark(path string) source.Mark {
@@ -161,8 +161,8 @@ func (r rule) apply(mark *source.Mark, path string) {
 	}
 }
 
-// Standing turns the exclusions of a settings file into overlays.
-func Standing(scope Scope, targets []string) []Overlay {
+// FromSettings turns the exclusions of a settings file into overlays.
+func FromSettings(scope Layer, targets []string) []Overlay {
 	var overlays []Overlay
 	for _, target := range targets {
 		// The settings were checked when they were read.

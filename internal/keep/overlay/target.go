@@ -104,12 +104,12 @@ func Matching(paths []string, target string) (matching []string) {
 	return matching
 }
 
-// Pins is the pinned targets, as they were named, that the lens still shows.
+// Pins is the pinned targets, as they were named, that no overlay hides.
 func Pins(overlays []Overlay, caller Caller) (targets []string) {
-	lens := Lens(overlays, caller)
+	resolved := Resolve(overlays, caller)
 	for _, o := range overlays {
-		// A glob matches its own spelling, so the lens can judge it as a path.
-		if o.Operation == Pin && o.AppliesTo(caller) && lens.Pinned(strings.TrimSuffix(o.Target, "/")) {
+		// A glob matches its own spelling, so it can be judged as a path.
+		if o.Operation == Pin && o.AppliesTo(caller) && resolved.Pinned(strings.TrimSuffix(o.Target, "/")) {
 			targets = append(targets, o.Target)
 		}
 	}

@@ -157,13 +157,13 @@ func TestScanFindsNearbyProjectsWithinItsBounds(t *testing.T) {
 	if _, err := AddFolder(t.Context(), filepath.Join(root, "known"), ""); err != nil {
 		t.Fatal(err)
 	}
-	survey, err := Scan(t.Context(), []string{root, root})
+	result, err := Scan(t.Context(), []string{root, root})
 	want := []Found{{filepath.Join(root, "used"), "pith"}, {filepath.Join(root, "a/b/old"), "c3"}}
-	if err != nil || !slices.Equal(survey.Found, want) || survey.Stopped {
-		t.Errorf("%+v, %v", survey, err)
+	if err != nil || !slices.Equal(result.Found, want) || result.Stopped {
+		t.Errorf("%+v, %v", result, err)
 	}
-	if survey, err = Scan(t.Context(), slices.Repeat([]string{filepath.Join(root, "a/b/c")}, scanFolders+1)); err != nil || !survey.Stopped {
-		t.Errorf("saw %d folders: %v", survey.Folders, err)
+	if result, err = Scan(t.Context(), slices.Repeat([]string{filepath.Join(root, "a/b/c")}, scanFolders+1)); err != nil || !result.Stopped {
+		t.Errorf("saw %d folders: %v", result.Folders, err)
 	}
 }
 

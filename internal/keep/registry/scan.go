@@ -34,8 +34,8 @@ type Found struct {
 	Kind string `json:"kind"`
 }
 
-// Survey is what a scan found.
-type Survey struct {
+// ScanResult is what a scan found.
+type ScanResult struct {
 	Found   []Found  `json:"projects"`
 	Roots   []string `json:"roots"`
 	Folders int      `json:"folders_seen"`
@@ -44,7 +44,7 @@ type Survey struct {
 
 // Scan looks for unregistered projects under roots, the nearest first. It
 // follows no link and opens no project.
-func Scan(ctx context.Context, roots []string) (*Survey, error) {
+func Scan(ctx context.Context, roots []string) (*ScanResult, error) {
 	entries, err := Entries()
 	if err != nil {
 		return nil, err
@@ -54,25 +54,25 @@ func Scan(ctx context.Context, roots []string) (*Survey, error) {
 			return nil, fmt.Errorf("cannot scan %s: it is not a folder", root)
 		}
 	}
-	survey := &Survey{Found: []Found{}, Roots: roots}
+	result := &ScanResult{Found: []Found{}, Roots: roots}
 	level, deadline := slices.Clone(roots), time.Now().Add(scanTime)
 	for depth := 0; depth <= scanDepth; depth++ {
 		var next []string
 		for _, dir := range level {
-			if survey.Stopped = survey.Folders == scanFolders || time.Now().After(deadline) || ctx.Err() != nil; survey.Stopped {
-				return survey, ctx.Err()
+			if result.Stopped = result.Folders == scanFolders || time.Now().After(deadline) || ctx.Err() != nil; result.Stopped {
+				return result, ctx.Err()
 			}
-			survey.visit(workspace.RealPath(dir), entries)
+			result.visit(workspace.RealPath(dir), entries)
 			if depth < scanDepth && len(next) <= scanFolders {
 				next = append(next, subfolders(dir)...)
 			}
 		}
 		level = next
 	}
-	return survey, nil
+	return result, nil
 }
 
-func (s *Survey) visit(dir string, registered []Entry) {
+func (s *ScanResult) visit(dir string, registered []Entry) {
 	s.Folders++
 	found := Found{dir, kindOf(dir)}
 	if found.Kind != "" && indexOf(registered, dir) < 0 && !slices.Contains(s.Found, found) {
@@ -109,7 +109,7 @@ func subfolders(dir string) (paths []string) {
 }
 
 // Render prints each project with what would make it reachable by name.
-func (s *Survey) Render(page *budget.Page) {
+func (s *ScanResult) Render(page *budget.Page) {
 	page.Must(fmt.Sprintf("%s within %d levels of %s", text.Plural(len(s.Found), "unregistered project"), scanDepth, strings.Join(s.Roots, ", ")))
 	if s.Stopped {
 		page.Footer(fmt.Sprintf("… stopped after %d folders: narrow scan_roots", s.Folders))

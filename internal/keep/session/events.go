@@ -19,9 +19,9 @@ type Kind string
 
 // The kinds of event. An agent writes the first three itself.
 const (
-	Plan     Kind = "plan"
-	Decision Kind = "decision"
-	Snapshot Kind = "snapshot"
+	Plan       Kind = "plan"
+	Decision   Kind = "decision"
+	Checkpoint Kind = "snapshot"
 	// Command is a run: the text is the command, the detail how it ended.
 	Command Kind = "command"
 	// Overlay is a change to the overlays.
@@ -30,7 +30,7 @@ const (
 	Activity Kind = "activity"
 )
 
-// Event is one entry of the activity log. The book sets its id, session and
+// Event is one entry of the activity log. The store sets its id, session and
 // agent, and the time unless it is imported.
 type Event struct {
 	ID      int64     `json:"id"`
@@ -47,7 +47,7 @@ type Event struct {
 }
 
 // Note stores what an agent wrote, and returns once it is on disk.
-func (b *Book) Note(ctx context.Context, ref Ref, event Event) error {
+func (b *Store) Note(ctx context.Context, ref Ref, event Event) error {
 	if size := max(len(event.Text), len(event.Detail)); size > MaxTextBytes {
 		return fmt.Errorf("a %s holds at most %d KiB, not %d; put the rest in a file and name it", event.Kind, MaxTextBytes>>10, size>>10)
 	}
@@ -56,11 +56,11 @@ func (b *Book) Note(ctx context.Context, ref Ref, event Event) error {
 
 // Log stores what pith did for a session. It does not wait for the disk, and
 // shortens text that is too long.
-func (b *Book) Log(ctx context.Context, ref Ref, events ...Event) error {
+func (b *Store) Log(ctx context.Context, ref Ref, events ...Event) error {
 	return b.db.WriteLog(ctx, func(tx *store.Tx) error { return b.append(tx, ref, events...) })
 }
 
-func (b *Book) append(tx *store.Tx, ref Ref, events ...Event) error {
+func (b *Store) append(tx *store.Tx, ref Ref, events ...Event) error {
 	now := b.now()
 	for _, event := range events {
 		event.Time = now
@@ -90,7 +90,7 @@ type Filter struct {
 
 // Events lists the newest events that pass a filter, newest first, and counts
 // all that do.
-func (b *Book) Events(ctx context.Context, filter Filter) (events []Event, total int, err error) {
+func (b *Store) Events(ctx context.Context, filter Filter) (events []Event, total int, err error) {
 	clause, args := "WHERE true", []any{}
 	if filter.Agent != "" {
 		clause, args = clause+" AND agent = ?", append(args, filter.Agent)
@@ -144,7 +144,7 @@ type Imported struct {
 
 // Adopt stores imported sessions, and counts those that brought something new.
 // A session that has grown since it was last adopted gets its new events.
-func (b *Book) Adopt(ctx context.Context, sessions []Imported) (added int, err error) {
+func (b *Store) Adopt(ctx context.Context, sessions []Imported) (added int, err error) {
 	err = b.db.Write(ctx, func(tx *store.Tx) error {
 		for _, session := range sessions {
 			grew, err := adopt(tx, session)

@@ -11,7 +11,7 @@ import (
 
 // Render shares the page among the parts, so that a long plan or many decisions
 // cannot push out the failing command.
-func (h *Handover) Render(page *budget.Page) {
+func (h *Resumption) Render(page *budget.Page) {
 	switch {
 	case h.Since.IsZero():
 		page.Must("nothing to restore: no plan, decision or file was recorded for this agent")
@@ -43,7 +43,7 @@ func renderEvent(label string, event *Event) func(*budget.Page) {
 	}
 }
 
-func (h *Handover) renderDecisions(page *budget.Page) {
+func (h *Resumption) renderDecisions(page *budget.Page) {
 	const longest = 600
 	if len(h.Decisions) == 0 {
 		return

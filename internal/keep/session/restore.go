@@ -12,17 +12,17 @@ import (
 	"pith/internal/base/store"
 )
 
-// These bound a handover, whose reply has room for far fewer.
+// These bound a Resumption, whose reply has room for far fewer.
 const (
-	maxLineage   = 50
-	maxDecisions = 200
-	maxSnapshots = 10
-	maxFiles     = 200
-	maxCommands  = 500
+	maxLineage     = 50
+	maxDecisions   = 200
+	maxCheckpoints = 10
+	maxFiles       = 200
+	maxCommands    = 500
 )
 
-// Handover is what an agent needs to go on with a session.
-type Handover struct {
+// Resumption is what an agent needs to go on with a session.
+type Resumption struct {
 	Session string `json:"session"`
 	// From is the earlier session that this one picks up, if any.
 	From     string `json:"from,omitempty"`
@@ -59,7 +59,7 @@ const hasWork = `(continues != ''
 
 // PickUp makes a session continue an earlier one: the one named, or else the
 // agent's previous one, if this has not yet noted or continued anything.
-func (b *Book) PickUp(ctx context.Context, ref Ref, named string) error {
+func (b *Store) PickUp(ctx context.Context, ref Ref, named string) error {
 	return b.db.WriteLog(ctx, func(tx *store.Tx) error {
 		if err := insert(tx, ref, "", b.now()); err != nil {
 			return err
@@ -100,7 +100,7 @@ func lookUp(tx *store.Tx, named string) (string, error) {
 }
 
 // Find returns the id of a session that the user named.
-func (b *Book) Find(ctx context.Context, named string) (id string, err error) {
+func (b *Store) Find(ctx context.Context, named string) (id string, err error) {
 	err = b.db.Read(ctx, func(tx *store.Tx) (err error) {
 		id, err = lookUp(tx, named)
 		return err
@@ -108,9 +108,9 @@ func (b *Book) Find(ctx context.Context, named string) (id string, err error) {
 	return id, err
 }
 
-// Handover gathers a session, and those that it continues.
-func (b *Book) Handover(ctx context.Context, ref Ref) (*Handover, error) {
-	h := &Handover{Session: ref.ID, Pins: []string{}, Changes: []Change{}}
+// Resumption gathers a session, and those that it continues.
+func (b *Store) Resumption(ctx context.Context, ref Ref) (*Resumption, error) {
+	h := &Resumption{Session: ref.ID, Pins: []string{}, Changes: []Change{}}
 	return h, b.db.Read(ctx, func(tx *store.Tx) error {
 		ids, err := store.Column[string](tx, `WITH RECURSIVE lineage (id) AS (
 			SELECT ? UNION SELECT continues FROM sessions JOIN lineage USING (id) WHERE continues != '' LIMIT ?) SELECT id FROM lineage`, ref.ID, maxLineage)
@@ -138,7 +138,7 @@ func (b *Book) Handover(ctx context.Context, ref Ref) (*Handover, error) {
 
 const inLineage = `WHERE session IN (SELECT value FROM json_each(?)) `
 
-func (h *Handover) readEvents(tx *store.Tx, lineage string) (err error) {
+func (h *Resumption) readEvents(tx *store.Tx, lineage string) (err error) {
 	newest := func(kind Kind, limit int) []Event {
 		events, problem := selectEvents(tx, `WHERE e.id IN (SELECT id FROM session_events INDEXED BY session_events_by_session `+inLineage+
 			`AND kind = ? ORDER BY id DESC LIMIT ?) ORDER BY e.id DESC`, lineage, kind, limit)
@@ -151,9 +151,9 @@ func (h *Handover) readEvents(tx *store.Tx, lineage string) (err error) {
 	if plans := newest(Plan, 1); len(plans) > 0 {
 		h.Plan = &plans[0]
 	}
-	for _, snapshot := range slices.Backward(newest(Snapshot, maxSnapshots)) {
-		if h.taken = snapshot; snapshot.Text+snapshot.Detail != "" {
-			h.Snapshot = &snapshot
+	for _, checkpoint := range slices.Backward(newest(Checkpoint, maxCheckpoints)) {
+		if h.taken = checkpoint; checkpoint.Text+checkpoint.Detail != "" {
+			h.Snapshot = &checkpoint
 		}
 	}
 	passed := map[string]bool{}
@@ -167,7 +167,7 @@ func (h *Handover) readEvents(tx *store.Tx, lineage string) (err error) {
 	return err
 }
 
-func (h *Handover) readFiles(tx *store.Tx, lineage string) error {
+func (h *Resumption) readFiles(tx *store.Tx, lineage string) error {
 	files, err := selectFiles(tx, inLineage+`AND in_hand ORDER BY time DESC, path LIMIT ?`, lineage, maxFiles)
 	h.Files = []File{}
 	for _, file := range files {
@@ -181,7 +181,7 @@ func (h *Handover) readFiles(tx *store.Tx, lineage string) error {
 	return err
 }
 
-func (h *Handover) noteTime(t time.Time) {
+func (h *Resumption) noteTime(t time.Time) {
 	if t.After(h.Since) {
 		h.Since = t
 	}
@@ -192,8 +192,8 @@ const clockTick = 4 * time.Millisecond
 
 // Compare drops the files that are now hidden, and lists what has changed:
 // files in hand by their content, then the others by their time.
-func (h *Handover) Compare(view *source.View) {
-	h.Files = slices.DeleteFunc(h.Files, func(file File) bool { return view.Lens.Hidden(file.Path) })
+func (h *Resumption) Compare(view *source.View) {
+	h.Files = slices.DeleteFunc(h.Files, func(file File) bool { return view.Overlays.Hidden(file.Path) })
 	inHand := map[string]bool{}
 	for _, file := range h.Files {
 		inHand[file.Path] = true
@@ -208,7 +208,7 @@ func (h *Handover) Compare(view *source.View) {
 	}
 	since := h.Since.Add(-clockTick)
 	for id := range view.Index.Len() {
-		if file := view.Index.At(id); file.ModTime.After(since) && view.Index.IsText(id) && !inHand[file.Path] && !view.Lens.Hidden(file.Path) {
+		if file := view.Index.At(id); file.ModTime.After(since) && view.Index.IsText(id) && !inHand[file.Path] && !view.Overlays.Hidden(file.Path) {
 			h.Changes = append(h.Changes, Change{Path: file.Path})
 		}
 	}

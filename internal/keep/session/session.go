@@ -37,17 +37,17 @@ type Session struct {
 	Plan      string    `json:"plan,omitempty"`
 }
 
-// Book is all the sessions of one project.
-type Book struct {
+// Store is all the sessions of one project.
+type Store struct {
 	db  *store.Store
 	now func() time.Time
 }
 
-// NewBook keeps sessions in db.
-func NewBook(db *store.Store, now func() time.Time) *Book { return &Book{db, now} }
+// NewStore keeps sessions in db.
+func NewStore(db *store.Store, now func() time.Time) *Store { return &Store{db, now} }
 
 // Start begins a new session for an agent.
-func (b *Book) Start(ctx context.Context, agent, title string) (Ref, error) {
+func (b *Store) Start(ctx context.Context, agent, title string) (Ref, error) {
 	ref := NewRef(agent)
 	return ref, b.db.Write(ctx, func(tx *store.Tx) error {
 		return insert(tx, ref, clean(title), b.now())
@@ -56,7 +56,7 @@ func (b *Book) Start(ctx context.Context, agent, title string) (Ref, error) {
 
 // Join returns the agent's newest session, which its one-shot commands share,
 // and starts one if it has none.
-func (b *Book) Join(ctx context.Context, agent string) (Ref, error) {
+func (b *Store) Join(ctx context.Context, agent string) (Ref, error) {
 	ref := Ref{Agent: agent}
 	newest := func(tx *store.Tx) error {
 		return tx.QueryRow(`SELECT coalesce((SELECT id FROM sessions WHERE agent = ? ORDER BY number DESC LIMIT 1), '')`, agent).Scan(&ref.ID)
@@ -83,7 +83,7 @@ func insert(tx *store.Tx, ref Ref, title string, now time.Time) error {
 }
 
 // Recent lists sessions of every agent, the last active first, and counts all.
-func (b *Book) Recent(ctx context.Context, limit int) (sessions []Session, total int, err error) {
+func (b *Store) Recent(ctx context.Context, limit int) (sessions []Session, total int, err error) {
 	err = b.db.Read(ctx, func(tx *store.Tx) (err error) {
 		if sessions, err = selectSessions(tx, `ORDER BY active DESC, number DESC LIMIT ?`, limit); err != nil {
 			return err
@@ -94,7 +94,7 @@ func (b *Book) Recent(ctx context.Context, limit int) (sessions []Session, total
 }
 
 // Describe summarises one session, which may not have been used yet.
-func (b *Book) Describe(ctx context.Context, ref Ref) (Session, error) {
+func (b *Store) Describe(ctx context.Context, ref Ref) (Session, error) {
 	session := Session{ID: ref.ID, Agent: ref.Agent, Started: b.now(), Active: b.now()}
 	err := b.db.Read(ctx, func(tx *store.Tx) error {
 		found, err := selectSessions(tx, `WHERE id = ?`, ref.ID)

@@ -12,7 +12,7 @@ import (
 )
 
 type fixture struct {
-	*Book
+	*Store
 	t *testing.T
 }
 
@@ -21,7 +21,7 @@ func newFixture(t *testing.T) fixture {
 	dir, now := t.TempDir(), time.Date(2026, 3, 1, 10, 0, 0, 0, time.UTC)
 	db := store.New(dir, dir)
 	t.Cleanup(func() { _ = db.Close() })
-	return fixture{NewBook(db, func() time.Time { now = now.Add(time.Minute); return now }), t}
+	return fixture{NewStore(db, func() time.Time { now = now.Add(time.Minute); return now }), t}
 }
 
 func (f fixture) check(err error) {
@@ -40,11 +40,11 @@ func (f fixture) read(ref Ref, path string, symbols ...string) {
 	f.check(err)
 }
 
-func (f fixture) restore(ref Ref, named string) *Handover {
+func (f fixture) restore(ref Ref, named string) *Resumption {
 	f.check(f.PickUp(f.t.Context(), ref, named))
-	handover, err := f.Handover(f.t.Context(), ref)
+	resumption, err := f.Resumption(f.t.Context(), ref)
 	f.check(err)
-	return handover
+	return resumption
 }
 
 func expectReply(t *testing.T, render func(*budget.Page), wanted []string, unwanted ...string) {

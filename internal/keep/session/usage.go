@@ -40,7 +40,7 @@ func IsNear(tokens, window int) bool { return tokens*100 >= window*nearPercent }
 
 // Account adds a reply to a session's totals. The first time that they near the
 // window, and only then, it returns the tokens sent since the last compaction.
-func (b *Book) Account(ctx context.Context, ref Ref, reply Reply, window int) (warning int, err error) {
+func (b *Store) Account(ctx context.Context, ref Ref, reply Reply, window int) (warning int, err error) {
 	now := b.now()
 	err = b.db.WriteLog(ctx, func(tx *store.Tx) error {
 		var held int
@@ -134,7 +134,7 @@ type ToolCost struct {
 }
 
 // Usage sums up a session, with the dearest tools and files first.
-func (b *Book) Usage(ctx context.Context, id string) (*Usage, error) {
+func (b *Store) Usage(ctx context.Context, id string) (*Usage, error) {
 	usage := &Usage{Session: id}
 	return usage, b.db.Read(ctx, func(tx *store.Tx) error {
 		err := tx.QueryRow(`SELECT coalesce(sum(calls), 0), coalesce(sum(tokens), 0), coalesce(sum(tokens - compacted), 0) FROM sessions WHERE id = ?`, id).
@@ -159,7 +159,7 @@ func (b *Book) Usage(ctx context.Context, id string) (*Usage, error) {
 
 // Clear notes that a session's context starts afresh: its budget is counted
 // from here, and what it is told once it may be told again.
-func (b *Book) Clear(ctx context.Context, ref Ref) error {
+func (b *Store) Clear(ctx context.Context, ref Ref) error {
 	return b.db.WriteLog(ctx, func(tx *store.Tx) error {
 		_, err := tx.Exec(`UPDATE sessions SET compacted = tokens, warned = 0 WHERE id = ?; DELETE FROM session_told WHERE session = ?`, ref.ID, ref.ID)
 		return err
@@ -168,7 +168,7 @@ func (b *Book) Clear(ctx context.Context, ref Ref) error {
 
 // Tell picks up to limit of the subjects that a session has not been told, and
 // notes that it now has. It also counts those that must wait.
-func (b *Book) Tell(ctx context.Context, ref Ref, subjects []string, limit int) (picked []string, waiting int, err error) {
+func (b *Store) Tell(ctx context.Context, ref Ref, subjects []string, limit int) (picked []string, waiting int, err error) {
 	err = b.db.WriteLog(ctx, func(tx *store.Tx) error {
 		told, err := store.Column[string](tx, `SELECT subject FROM session_told WHERE session = ?`, ref.ID)
 		fresh := slices.DeleteFunc(slices.Clone(subjects), func(subject string) bool { return slices.Contains(told, subject) })

@@ -63,10 +63,10 @@ const (
 
 // Search ranks turns by the rarer words that they share with the query, then
 // the newer. An empty query gives the newest.
-func Search(ctx context.Context, book *session.Book, query Query) (*Found, error) {
+func Search(ctx context.Context, sessions *session.Store, query Query) (*Found, error) {
 	stems := stemsOf(query.Text)
 	found := &Found{query: query}
-	events, total, err := book.Events(ctx, session.Filter{Agent: query.Agent, AnyOf: stems, Limit: maxEvents})
+	events, total, err := sessions.Events(ctx, session.Filter{Agent: query.Agent, AnyOf: stems, Limit: maxEvents})
 	if err != nil {
 		found.Skipped = append(found.Skipped, "pith's sessions: "+err.Error())
 	} else if total > len(events) {

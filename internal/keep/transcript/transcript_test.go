@@ -44,8 +44,8 @@ func TestSearchSaysWhenAndWho(t *testing.T) {
 	t.Setenv("CODEX_HOME", filepath.Join(home, "codex"))
 	db := store.New(home, home)
 	defer db.Close()
-	book := session.NewBook(db, func() time.Time { return time.Date(2026, 1, 2, 0, 0, 0, 0, time.UTC) })
-	if err := book.Log(t.Context(), session.NewRef("alice"), session.Event{Kind: session.Decision, Text: "Keep cents", Detail: "floats drift"}); err != nil {
+	sessions := session.NewStore(db, func() time.Time { return time.Date(2026, 1, 2, 0, 0, 0, 0, time.UTC) })
+	if err := sessions.Log(t.Context(), session.NewRef("alice"), session.Event{Kind: session.Decision, Text: "Keep cents", Detail: "floats drift"}); err != nil {
 		t.Fatal(err)
 	}
 
@@ -57,7 +57,7 @@ func TestSearchSaysWhenAndWho(t *testing.T) {
 		{Text: "drift", Agent: "bob"}:           nil,
 	} {
 		query.Limit = 10
-		found, err := Search(t.Context(), book, query)
+		found, err := Search(t.Context(), sessions, query)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -70,7 +70,7 @@ func TestSearchSaysWhenAndWho(t *testing.T) {
 		}
 	}
 
-	found, _ := Search(t.Context(), book, Query{Text: "deploy", Root: root, Limit: 1})
+	found, _ := Search(t.Context(), sessions, Query{Text: "deploy", Root: root, Limit: 1})
 	if excerpt := found.Results[0].Text; !strings.Contains(excerpt, "deploy with") || strings.Contains(excerpt, token) {
 		t.Errorf("the excerpt should hold the match and no secret: %s", excerpt)
 	}

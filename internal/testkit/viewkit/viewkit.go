@@ -28,5 +28,5 @@ func Of(t testing.TB, root string) *source.View {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return source.NewView(source.NewFiles(files, parser, source.Lens{}), snapshot)
+	return source.NewView(source.NewFiles(files, parser, source.Overlays{}), snapshot)
 }

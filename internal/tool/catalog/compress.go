@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"pith/internal/find/outline"
-	"pith/internal/find/resolve"
+	"pith/internal/find/pathmatch"
 	"pith/internal/tool"
 )
 
@@ -71,7 +71,7 @@ func mapsOf(ctx context.Context, call *tool.Call, paths []string, mode string, l
 }
 
 func addMap(ctx context.Context, call *tool.Call, maps *outline.Maps, path, mode string, lines outline.Ranges) error {
-	location, err := call.Locate(ctx, path, resolve.FileOrFolder)
+	location, err := call.Locate(ctx, path, pathmatch.FileOrFolder)
 	if err != nil {
 		return err
 	}

@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"pith/internal/find/bugscan"
-	"pith/internal/find/resolve"
+	"pith/internal/find/pathmatch"
 	"pith/internal/tool"
 )
 
@@ -28,7 +28,7 @@ func bugsOf(ctx context.Context, call *tool.Call, paths []string) (tool.Result, 
 }
 
 func addBugs(ctx context.Context, call *tool.Call, report *bugscan.Report, path string) error {
-	location, err := call.Locate(ctx, path, resolve.FileOrFolder)
+	location, err := call.Locate(ctx, path, pathmatch.FileOrFolder)
 	if err != nil {
 		return err
 	}

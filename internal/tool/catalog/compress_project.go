@@ -5,9 +5,9 @@ import (
 	"context"
 
 	"pith/internal/base/budget"
+	"pith/internal/find/architecture"
 	"pith/internal/find/changes"
-	"pith/internal/find/resolve"
-	"pith/internal/find/survey"
+	"pith/internal/find/pathmatch"
 	"pith/internal/tool"
 )
 
@@ -41,7 +41,7 @@ func changedPath(ctx context.Context, call *tool.Call, asked string) (string, er
 			return path, nil
 		}
 	}
-	location, err := call.Locate(ctx, asked, resolve.FileOrFolder)
+	location, err := call.Locate(ctx, asked, pathmatch.FileOrFolder)
 	if err == nil && !location.IsFolder {
 		err = call.Files().Readable(location.Path)
 	}
@@ -67,7 +67,7 @@ func surveyOf(ctx context.Context, call *tool.Call, paths []string) (tool.Result
 	}
 	folder := ""
 	for _, asked := range paths {
-		location, err := call.Locate(ctx, asked, resolve.FileOrFolder)
+		location, err := call.Locate(ctx, asked, pathmatch.FileOrFolder)
 		if err != nil {
 			return nil, err
 		}
@@ -79,5 +79,5 @@ func surveyOf(ctx context.Context, call *tool.Call, paths []string) (tool.Result
 	if err != nil {
 		return nil, err
 	}
-	return survey.Of(ctx, view, call.Project.Imports(), cmp.Or(folder, "."))
+	return architecture.Of(ctx, view, call.Project.Imports(), cmp.Or(folder, "."))
 }

@@ -63,7 +63,7 @@ var controlTool = tool.Define(tool.Spec{
 
 // chooses reports whether an overlay has the target, scope and agent that were given.
 func (a controlArgs) chooses(o overlay.Overlay) bool {
-	return (a.Target == "" || o.HasTarget(a.Target)) && (a.Scope == "" || o.Scope == overlay.Scope(a.Scope)) &&
+	return (a.Target == "" || o.HasTarget(a.Target)) && (a.Scope == "" || o.Scope == overlay.Layer(a.Scope)) &&
 		(a.Agent == "" || o.Agent == "" || o.Agent == a.Agent)
 }
 
@@ -100,7 +100,7 @@ func setOverlay(ctx context.Context, call *tool.Call, a controlArgs, change *ove
 		return err
 	}
 	// The hash must cover the files that this very overlay forces in.
-	call.Lens.Forced = append(call.Lens.Forced, overlay.Lens([]overlay.Overlay{made}, owner).Forced...)
+	call.Lens.Forced = append(call.Lens.Forced, overlay.Resolve([]overlay.Overlay{made}, owner).Forced...)
 	if made.Hash = overlay.TargetHash(call.Project.Workspace, nil, made.Target); made.Hash == "" {
 		view, err := call.Refresh(ctx)
 		if err != nil {
@@ -124,7 +124,7 @@ func setOverlay(ctx context.Context, call *tool.Call, a controlArgs, change *ove
 
 // newOverlay also returns a caller that the overlay applies to.
 func newOverlay(ctx context.Context, call *tool.Call, a controlArgs) (overlay.Overlay, overlay.Caller, error) {
-	made, err := overlay.Overlay{Target: a.Target, Operation: overlay.Operation(a.Action), Value: a.Value, Scope: overlay.Scope(a.Scope), Reason: a.Reason}.Normalized()
+	made, err := overlay.Overlay{Target: a.Target, Operation: overlay.Operation(a.Action), Value: a.Value, Scope: overlay.Layer(a.Scope), Reason: a.Reason}.Normalized()
 	if err != nil {
 		return made, overlay.Caller{}, tool.Usagef("%v", err)
 	}
@@ -180,7 +180,7 @@ func unpin(ctx context.Context, call *tool.Call, a controlArgs, change *overlay.
 	}
 	change.Removed = append(change.Removed, removed...)
 	call.Overlays, _ = call.Project.ActiveOverlays()
-	if overlay.Lens(call.Overlays, owner).Pinned(strings.TrimSuffix(a.Target, "/")) {
+	if overlay.Resolve(call.Overlays, owner).Pinned(strings.TrimSuffix(a.Target, "/")) {
 		return setOverlay(ctx, call, a, change)
 	}
 	if len(removed) == 0 {

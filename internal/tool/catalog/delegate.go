@@ -10,7 +10,7 @@ import (
 	"pith/internal/base/text"
 	"pith/internal/base/workspace"
 	"pith/internal/client/llm"
-	"pith/internal/find/resolve"
+	"pith/internal/find/pathmatch"
 	"pith/internal/tool"
 )
 
@@ -85,7 +85,7 @@ func materialOf(ctx context.Context, call *tool.Call, a delegateArgs) (string, e
 }
 
 func fileToSend(ctx context.Context, call *tool.Call, asked string) (string, error) {
-	location, err := call.Locate(ctx, asked, resolve.File)
+	location, err := call.Locate(ctx, asked, pathmatch.File)
 	if err != nil {
 		return "", err
 	}

@@ -15,7 +15,7 @@ import (
 	"pith/internal/base/userdir"
 	"pith/internal/change/edit"
 	"pith/internal/change/validate"
-	"pith/internal/find/resolve"
+	"pith/internal/find/pathmatch"
 	"pith/internal/tool"
 )
 
@@ -109,7 +109,7 @@ func withSimilarFiles(ctx context.Context, call *tool.Call, asked string, missin
 	if _, absent := call.Project.Workspace.Stat(asked); err != nil || absent == nil {
 		return missing
 	}
-	return fmt.Errorf("%w%s", missing, paths.Resolve(asked, resolve.File).Nearest())
+	return fmt.Errorf("%w%s", missing, paths.Resolve(asked, pathmatch.File).Nearest())
 }
 
 // completed adds what only the whole project can say of an edit. The files are

@@ -80,14 +80,14 @@ func addLeftovers(ctx context.Context, call *tool.Call, result *edit.Result, rem
 	return nil
 }
 
-func losesOverlays(lens source.Lens, from, to string) bool {
+func losesOverlays(lens source.Overlays, from, to string) bool {
 	return lens.Hidden(from) && !lens.Hidden(to) || lens.Pinned(from) && !lens.Pinned(to)
 }
 
 func noteStranded(ctx context.Context, call *tool.Call, view *source.View, gone map[string]string) {
 	const mostNamed = 10
 	named, unnamed, withheld := 0, 0, withheldFrom(call)
-	for _, stranded := range call.Project.Imports().Stranded(ctx, view, gone) {
+	for _, stranded := range call.Project.Imports().BrokenImports(ctx, view, gone) {
 		if named == mostNamed || withheld(stranded.Path) {
 			unnamed++
 			continue

@@ -3,7 +3,7 @@ package catalog
 import (
 	"context"
 
-	"pith/internal/keep/ledger"
+	"pith/internal/keep/editlog"
 	"pith/internal/tool"
 )
 
@@ -13,7 +13,7 @@ type recovering struct{ tool.Observer }
 
 func (r recovering) Before(ctx context.Context, call *tool.Call) error {
 	// A database that cannot be read is reported by the calls that need it.
-	pending, _ := (&ledger.Ledger{Store: call.Project.Store}).Pending(ctx)
+	pending, _ := (&editlog.Log{Store: call.Project.Store}).Pending(ctx)
 	if len(pending) > 0 && call.Allows(tool.Writes) == nil {
 		if err := editorOf(ctx, call).Recover(ctx); err != nil {
 			call.Notice("an interrupted edit is not settled yet: " + err.Error())

@@ -11,7 +11,7 @@ import (
 	"pith/internal/base/budget"
 	"pith/internal/base/changeset"
 	"pith/internal/base/text"
-	"pith/internal/keep/ledger"
+	"pith/internal/keep/editlog"
 	"pith/internal/tool"
 )
 
@@ -93,7 +93,7 @@ func (a editsArgs) check() error {
 
 // recordedPath is the name that a file has in the ledger: its real path, unless
 // it is a link that was itself moved or deleted. The file need not exist.
-func recordedPath(ctx context.Context, call *tool.Call, record *ledger.Ledger, asked string) (string, error) {
+func recordedPath(ctx context.Context, call *tool.Call, record *editlog.Log, asked string) (string, error) {
 	files := call.Project.Workspace
 	rel, err := files.Rel(asked)
 	if err != nil || rel == "." {
@@ -104,20 +104,20 @@ func recordedPath(ctx context.Context, call *tool.Call, record *ledger.Ledger, a
 		return "", err
 	}
 	rel = path.Join(folder, path.Base(rel))
-	if entries, _, err := record.History(ctx, ledger.Query{Path: rel, Limit: 1}); err != nil || len(entries) > 0 {
+	if entries, _, err := record.History(ctx, editlog.Query{Path: rel, Limit: 1}); err != nil || len(entries) > 0 {
 		return rel, err
 	}
 	return files.Real(rel)
 }
 
-func listEdits(ctx context.Context, call *tool.Call, record *ledger.Ledger, a editsArgs) (_ tool.Result, err error) {
+func listEdits(ctx context.Context, call *tool.Call, record *editlog.Log, a editsArgs) (_ tool.Result, err error) {
 	var since time.Time
 	if a.Since != "" {
 		if since, err = text.ParseTime(a.Since); err != nil {
 			return nil, tool.Usagef("edits: since: %v; write it as 2026-03-01 or 2026-03-01T09:30:00Z", err)
 		}
 	}
-	query := ledger.Query{Path: a.File, Branch: a.Branch, Tag: cmp.Or(a.Tag...), Since: since, Before: a.Before, Limit: a.Limit}
+	query := editlog.Query{Path: a.File, Branch: a.Branch, Tag: cmp.Or(a.Tag...), Since: since, Before: a.Before, Limit: a.Limit}
 	switch a.Action {
 	case "stats":
 		return record.Stats(ctx, query)
@@ -127,7 +127,7 @@ func listEdits(ctx context.Context, call *tool.Call, record *ledger.Ledger, a ed
 	return record.List(ctx, query, withheldFrom(call))
 }
 
-func undoEdit(ctx context.Context, call *tool.Call, record *ledger.Ledger, entry changeset.Entry, a editsArgs) (tool.Result, error) {
+func undoEdit(ctx context.Context, call *tool.Call, record *editlog.Log, entry changeset.Entry, a editsArgs) (tool.Result, error) {
 	if undo, err := record.UndoneBy(ctx, entry.ID); err != nil {
 		return nil, err
 	} else if undo != 0 {

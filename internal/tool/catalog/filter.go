@@ -11,7 +11,7 @@ import (
 	"pith/internal/change/cmdline"
 	"pith/internal/change/filter"
 	"pith/internal/change/shell"
-	"pith/internal/find/resolve"
+	"pith/internal/find/pathmatch"
 	"pith/internal/tool"
 )
 
@@ -71,7 +71,7 @@ func (a filterArgs) options() filter.Options {
 }
 
 func filterFile(ctx context.Context, call *tool.Call, asked string, options filter.Options) (tool.Result, error) {
-	location, err := call.Locate(ctx, asked, resolve.File)
+	location, err := call.Locate(ctx, asked, pathmatch.File)
 	if errors.Is(err, workspace.ErrOutside) {
 		return nil, fmt.Errorf("%w; in a terminal, use pith filter < FILE", err)
 	} else if err != nil {

@@ -6,7 +6,7 @@ import (
 
 	"pith/internal/base/glob"
 	"pith/internal/find/overview"
-	"pith/internal/find/resolve"
+	"pith/internal/find/pathmatch"
 	"pith/internal/tool"
 )
 
@@ -41,7 +41,7 @@ func baselinePath(ctx context.Context, call *tool.Call, asked string) (string, e
 	if asked == "/" {
 		return "", nil
 	}
-	location, err := call.Locate(ctx, asked, resolve.FileOrFolder)
+	location, err := call.Locate(ctx, asked, pathmatch.FileOrFolder)
 	if err != nil && glob.IsWild(asked) {
 		return "", fmt.Errorf("%w; give a glob as include", err)
 	}

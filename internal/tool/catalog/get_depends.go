@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"pith/internal/base/syntax"
+	"pith/internal/find/baseline"
 	"pith/internal/find/depends"
 	"pith/internal/find/references"
-	"pith/internal/find/snapshot"
 	"pith/internal/tool"
 )
 
@@ -55,7 +55,7 @@ var getDependsTool = tool.Define(tool.Spec{
 // followHash turns a change's hash into its symbol, or into its file if it is of
 // an import or of a symbol that is gone. Any other target stays as it is.
 func (a getDependsArgs) followHash(ctx context.Context, call *tool.Call) (getDependsArgs, error) {
-	if !snapshot.IsHash(a.Target) {
+	if !baseline.IsHash(a.Target) {
 		return a, nil
 	}
 	found := treeOf(call).Snapshots.Find([]string{a.Target}).Entries

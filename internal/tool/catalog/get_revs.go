@@ -3,7 +3,7 @@ package catalog
 import (
 	"context"
 
-	"pith/internal/find/snapshot"
+	"pith/internal/find/baseline"
 	"pith/internal/tool"
 )
 
@@ -26,5 +26,5 @@ var getRevsTool = tool.Define(tool.Spec{
 	if err != nil {
 		return nil, err
 	}
-	return scoped.Snapshots.Revisions(ctx, scoped.key(), scoped.files(), snapshot.Query{Since: a.Since, Limit: a.Limit, Skip: a.Skip, Hidden: call.Lens.Hidden})
+	return scoped.Snapshots.Revisions(ctx, scoped.key(), scoped.files(), baseline.Query{Since: a.Since, Limit: a.Limit, Skip: a.Skip, Hidden: call.Lens.Hidden})
 })

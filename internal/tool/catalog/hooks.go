@@ -36,7 +36,7 @@ type witnessed struct{ tool.Message }
 func (w witnessed) Shown() []tool.Shown { return []tool.Shown{{Path: w.Text}} }
 
 func witnessEdit(ctx context.Context, call *tool.Call, a witnessArgs) (tool.Result, error) {
-	change, err := editorOf(ctx, call).Witness(ctx, a.FilePath, a.ChangeType, a.Earlier)
+	change, err := editorOf(ctx, call).DescribeExternal(ctx, a.FilePath, a.ChangeType, a.Earlier)
 	if err != nil {
 		return nil, err
 	}
@@ -51,7 +51,7 @@ func autoSnapshot(ctx context.Context, call *tool.Call, _ struct{}) (tool.Result
 	if err != nil {
 		return nil, err
 	}
-	handover, err := call.Home().Sessions().Handover(ctx, ref)
+	handover, err := call.Home().Sessions().Resumption(ctx, ref)
 	if err != nil {
 		return nil, err
 	}
@@ -59,5 +59,5 @@ func autoSnapshot(ctx context.Context, call *tool.Call, _ struct{}) (tool.Result
 	if last := handover.Snapshot; last != nil {
 		words = sessionArgs{Data: last.Text, Reasoning: last.Detail}
 	}
-	return note(ctx, call, session.Snapshot, words)
+	return note(ctx, call, session.Checkpoint, words)
 }

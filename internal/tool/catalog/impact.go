@@ -10,8 +10,8 @@ import (
 	"pith/internal/base/git"
 	"pith/internal/base/text"
 	"pith/internal/find/impact"
+	"pith/internal/find/pathmatch"
 	"pith/internal/find/references"
-	"pith/internal/find/resolve"
 	"pith/internal/find/scope"
 	"pith/internal/find/symbol"
 	"pith/internal/tool"
@@ -73,7 +73,7 @@ var impactTool = tool.Define(tool.Spec{
 // resolverFor starts a call's name resolution, and locates the file that it names, if any.
 func resolverFor(ctx context.Context, call *tool.Call, askedFile string) (_ *scope.Resolver, file string, err error) {
 	if askedFile != "" {
-		location, err := call.Locate(ctx, askedFile, resolve.File)
+		location, err := call.Locate(ctx, askedFile, pathmatch.File)
 		if err != nil {
 			return nil, "", err
 		}

@@ -114,7 +114,7 @@ func recall(ctx context.Context, call *tool.Call, a memoryArgs) (tool.Result, er
 		return nil, tool.Usagef("memory %s needs query; memory action=list gives every fact", a.Action)
 	}
 	facts := call.Project.Memory()
-	question := memory.Question{Text: a.question(), Category: a.Category, Limit: max(a.TopK, a.Offset+a.TopK)}
+	question := memory.Query{Text: a.question(), Category: a.Category, Limit: max(a.TopK, a.Offset+a.TopK)}
 	find := facts.Query
 	if a.Action == "recall" {
 		find = recaller(call)
@@ -134,8 +134,8 @@ func recall(ctx context.Context, call *tool.Call, a memoryArgs) (tool.Result, er
 }
 
 // recaller recalls by meaning too, if the user has set up a model that the call may use.
-func recaller(call *tool.Call) func(context.Context, memory.Question) ([]memory.Scored, int, error) {
-	return func(ctx context.Context, question memory.Question) ([]memory.Scored, int, error) {
+func recaller(call *tool.Call) func(context.Context, memory.Query) ([]memory.Scored, int, error) {
+	return func(ctx context.Context, question memory.Query) ([]memory.Scored, int, error) {
 		facts := call.Project.Memory()
 		model, err := call.Embedder()
 		if err == nil {
@@ -173,7 +173,7 @@ func listFacts(ctx context.Context, call *tool.Call, a memoryArgs, ids []memory.
 	case "fetch":
 		listing.Heading, err = "", ground.Check(ctx, facts)
 	case "ground":
-		err = errors.Join(call.Project.Memory().TieLoose(ctx, ground, facts), ground.Check(ctx, facts))
+		err = errors.Join(call.Project.Memory().AddMissingAnchors(ctx, ground, facts), ground.Check(ctx, facts))
 		listing.Style, listing.Heading = memory.Grounded, memory.WorstFirst(facts)
 	}
 	listing.Facts = facts[listing.Offset:]
@@ -186,7 +186,7 @@ func chooseFacts(ctx context.Context, call *tool.Call, a memoryArgs, ids []memor
 	case len(ids) > 0:
 		return facts.Fetch(ctx, ids)
 	case a.question() != "":
-		found, _, err := recaller(call)(ctx, memory.Question{Text: a.question(), Category: a.Category, Limit: mostForQuery})
+		found, _, err := recaller(call)(ctx, memory.Query{Text: a.question(), Category: a.Category, Limit: mostForQuery})
 		return found, err
 	default:
 		return facts.List(ctx, a.Category)

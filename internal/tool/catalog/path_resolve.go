@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 
 	"pith/internal/client/models"
-	"pith/internal/find/resolve"
+	"pith/internal/find/pathmatch"
 	"pith/internal/tool"
 )
 
@@ -23,7 +23,7 @@ var pathResolveTool = tool.Define(tool.Spec{
 	Examples: []string{"pith path-resolve src/shop/crat.py", `pith path-resolve 'C:\work\shop\src\cart.py:12' --json`},
 	Effect:   tool.Reads,
 }, func(ctx context.Context, call *tool.Call, a pathResolveArgs) (tool.Result, error) {
-	result, err := resolvePath(ctx, call, a.CheckPath, resolve.FileOrFolder)
+	result, err := resolvePath(ctx, call, a.CheckPath, pathmatch.FileOrFolder)
 	if err != nil {
 		return nil, err
 	}
@@ -31,10 +31,10 @@ var pathResolveTool = tool.Define(tool.Spec{
 })
 
 // resolvePath gives paths outside the main root as absolute ones.
-func resolvePath(ctx context.Context, call *tool.Call, asked string, kind resolve.Kind) (result resolve.Result, err error) {
+func resolvePath(ctx context.Context, call *tool.Call, asked string, kind pathmatch.Kind) (result pathmatch.Result, err error) {
 	switch location, missing := call.Exactly(asked); {
 	case missing == nil:
-		result = resolve.Exact(asked, location.Path, location.Lines, location.IsFolder)
+		result = pathmatch.Exact(asked, location.Path, location.Lines, location.IsFolder)
 		if hiddenBy := call.Lens.Of(location.Path).HiddenBy; hiddenBy != "" {
 			call.Notice(location.Path + " is " + hiddenBy)
 		}
@@ -44,7 +44,7 @@ func resolvePath(ctx context.Context, call *tool.Call, asked string, kind resolv
 		}
 	default:
 		call.Notice(missing.Error())
-		result = resolve.Result{Asked: asked, Candidates: []resolve.Candidate{}}
+		result = pathmatch.Result{Asked: asked, Candidates: []pathmatch.Candidate{}}
 	}
 	if !call.InMainRoot() {
 		for i, candidate := range result.Candidates {
@@ -54,10 +54,10 @@ func resolvePath(ctx context.Context, call *tool.Call, asked string, kind resolv
 	return result, nil
 }
 
-func guessPath(ctx context.Context, call *tool.Call, asked string, kind resolve.Kind) (resolve.Result, error) {
+func guessPath(ctx context.Context, call *tool.Call, asked string, kind pathmatch.Kind) (pathmatch.Result, error) {
 	paths, err := call.Paths(ctx)
 	if err != nil {
-		return resolve.Result{}, err
+		return pathmatch.Result{}, err
 	}
 	result := paths.Resolve(asked, kind)
 	if result.Resolved != nil {

@@ -10,7 +10,7 @@ import (
 	"pith/internal/base/source"
 	"pith/internal/base/text"
 	"pith/internal/find/outline"
-	"pith/internal/find/resolve"
+	"pith/internal/find/pathmatch"
 	"pith/internal/tool"
 )
 
@@ -72,7 +72,7 @@ var readTool = tool.Define(tool.Spec{
 	return readResult{reading}, nil
 })
 
-func (a readArgs) mapOf(document *source.Document, lens source.Lens, mode string) *outline.Map {
+func (a readArgs) mapOf(document *source.Document, lens source.Overlays, mode string) *outline.Map {
 	made := outline.NewMap(document, lens, mode, nil)
 	made.Revision = a.Rev
 	return made
@@ -82,9 +82,9 @@ func (a readArgs) mapOf(document *source.Document, lens source.Lens, mode string
 // gone now may still exist.
 func locateForRead(ctx context.Context, call *tool.Call, a readArgs) (tool.Location, error) {
 	if a.Rev == "" {
-		return call.Locate(ctx, a.FilePath, resolve.File)
+		return call.Locate(ctx, a.FilePath, pathmatch.File)
 	}
-	bare, lines := resolve.SplitLines(a.FilePath)
+	bare, lines := pathmatch.SplitLines(a.FilePath)
 	path, err := call.Project.Workspace.Rel(bare)
 	return tool.Location{Path: path, Lines: lines}, err
 }

@@ -6,8 +6,8 @@ import (
 
 	"pith/internal/base/config"
 	"pith/internal/base/source"
+	"pith/internal/find/baseline"
 	"pith/internal/find/overview"
-	"pith/internal/find/snapshot"
 	"pith/internal/tool"
 	"pith/internal/tool/project"
 )
@@ -32,34 +32,34 @@ func ScopeParams() []tool.Param {
 }
 
 // ReadScope reads and checks those arguments.
-func ReadScope(raw map[string]any) (config.Scope, error) {
+func ReadScope(raw map[string]any) (config.TreeSettings, error) {
 	asked, err := tool.ReadArguments[scopeArgs]("the scope", raw)
 	if err != nil {
-		return config.Scope{}, err
+		return config.TreeSettings{}, err
 	}
 	return asked.checked()
 }
 
-func (a scopeArgs) checked() (config.Scope, error) {
-	if err := config.Scope(a).Check(); err != nil {
-		return config.Scope{}, tool.Usagef("%v", err)
+func (a scopeArgs) checked() (config.TreeSettings, error) {
+	if err := config.TreeSettings(a).Check(); err != nil {
+		return config.TreeSettings{}, tool.Usagef("%v", err)
 	}
-	return config.Scope(a), nil
+	return config.TreeSettings(a), nil
 }
 
 // scopedTree is a project's tree under one call's scope.
 type scopedTree struct {
 	project.Tree
-	scope overview.Scope
+	scope overview.Coverage
 	view  *source.View
 }
 
 func treeOf(call *tool.Call) project.Tree { return call.Project.Tree(call.Caller.Host.Options.Ctree) }
 
-func scopeOf(call *tool.Call, asked scopeArgs) (overview.Scope, error) {
+func scopeOf(call *tool.Call, asked scopeArgs) (overview.Coverage, error) {
 	scope, err := asked.checked()
 	if err != nil {
-		return overview.Scope{}, err
+		return overview.Coverage{}, err
 	}
 	return treeOf(call).Scope(scope)
 }
@@ -73,8 +73,8 @@ func openScope(ctx context.Context, call *tool.Call, asked scopeArgs) (scopedTre
 	return scopedTree{treeOf(call), scope, view}, err
 }
 
-func (t scopedTree) key() snapshot.Key {
-	return snapshot.Key{Syntax: t.scope.Syntax, Hash: t.scope.Hash()}
+func (t scopedTree) key() baseline.Key {
+	return baseline.Key{Syntax: t.scope.Syntax, Hash: t.scope.Hash()}
 }
 
-func (t scopedTree) files() snapshot.Tree { return t.Surveyor.Track(t.view, t.scope) }
+func (t scopedTree) files() baseline.Tree { return t.Surveyor.Track(t.view, t.scope) }

@@ -14,7 +14,7 @@ import (
 	"pith/internal/base/source"
 	"pith/internal/base/text"
 	"pith/internal/find/outline"
-	"pith/internal/find/resolve"
+	"pith/internal/find/pathmatch"
 	"pith/internal/find/search"
 	"pith/internal/keep/transcript"
 	"pith/internal/tool"
@@ -87,7 +87,7 @@ func searchScope(ctx context.Context, call *tool.Call, asked string) (glob.Patte
 		return globScope(ctx, call, filepath.ToSlash(asked))
 	}
 	if err != nil {
-		if location, err = call.Locate(ctx, asked, resolve.FileOrFolder); err != nil {
+		if location, err = call.Locate(ctx, asked, pathmatch.FileOrFolder); err != nil {
 			return glob.Pattern{}, err
 		}
 	}
@@ -128,7 +128,7 @@ func prefetch(ctx context.Context, view *source.View, hits []search.Hit) (maps [
 			continue
 		}
 		if document, err := view.Load(ctx, hit.Path); err == nil && len(document.Outline.Symbols) > 0 {
-			maps = append(maps, outline.NewMap(document, view.Lens, outline.Names, nil))
+			maps = append(maps, outline.NewMap(document, view.Overlays, outline.Names, nil))
 		}
 	}
 	return maps

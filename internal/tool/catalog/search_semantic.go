@@ -35,7 +35,7 @@ func searchByMeaning(ctx context.Context, call *tool.Call, view *source.View, re
 	return result, err
 }
 
-func nearnessTo(ctx context.Context, call *tool.Call, view *source.View, query string) (*semantic.Nearness, error) {
+func nearnessTo(ctx context.Context, call *tool.Call, view *source.View, query string) (*semantic.Similarity, error) {
 	model, err := call.Embedder()
 	if err != nil {
 		return nil, err
@@ -47,5 +47,5 @@ func nearnessTo(ctx context.Context, call *tool.Call, view *source.View, query s
 	if err := call.Project.Vectors().Complete(ctx, view, model, patience); err != nil {
 		return nil, err
 	}
-	return call.Project.Vectors().Near(ctx, view, model, query)
+	return call.Project.Vectors().Similarity(ctx, view, model, query)
 }

@@ -45,7 +45,7 @@ var sessionTool = tool.Define(tool.Spec{
 	case "convo_log":
 		return transcript.Search(ctx, call.Home().Sessions(), transcript.Query{Text: a.Data, Limit: a.TopK, Agent: call.AgentID()})
 	case "snapshot":
-		return note(ctx, call, session.Snapshot, a)
+		return note(ctx, call, session.Checkpoint, a)
 	}
 	if strings.TrimSpace(a.Data) == "" {
 		return nil, tool.Usagef("session %s needs data: the text to keep", a.Action)
@@ -86,13 +86,13 @@ func restore(ctx context.Context, call *tool.Call, named string) (tool.Result, e
 }
 
 // handOver gathers the session for an agent whose context is, or is about to be, empty.
-func handOver(ctx context.Context, call *tool.Call) (*session.Handover, error) {
+func handOver(ctx context.Context, call *tool.Call) (*session.Resumption, error) {
 	book := call.Home().Sessions()
 	ref, err := call.Session(ctx)
 	if err != nil {
 		return nil, err
 	}
-	handover, err := book.Handover(ctx, ref)
+	handover, err := book.Resumption(ctx, ref)
 	if err != nil {
 		return nil, err
 	}
@@ -107,21 +107,21 @@ func handOver(ctx context.Context, call *tool.Call) (*session.Handover, error) {
 }
 
 type compacted struct {
-	*session.Handover
+	*session.Resumption
 	Summary string `json:"summary,omitempty"`
 	Prompt  string `json:"resume_prompt"`
 }
 
 func compact(ctx context.Context, call *tool.Call, a sessionArgs) (tool.Result, error) {
-	saved, err := note(ctx, call, session.Snapshot, a)
+	saved, err := note(ctx, call, session.Checkpoint, a)
 	if err != nil {
 		return nil, err
 	}
 	result := compacted{Prompt: "Call pith's session tool with action=restore data=" + saved.Session + ", then go on with the plan."}
-	if result.Handover, err = handOver(ctx, call); err != nil {
+	if result.Resumption, err = handOver(ctx, call); err != nil {
 		return nil, err
 	}
-	result.Summary = workflow.Summarize(ctx, call, a.Backend, "Say where this work stands, and what comes next.", result.Handover)
+	result.Summary = workflow.Summarize(ctx, call, a.Backend, "Say where this work stands, and what comes next.", result.Resumption)
 	return result, nil
 }
 
@@ -130,5 +130,5 @@ func (c compacted) Render(page *budget.Page) {
 	if c.Summary != "" {
 		page.Within(page.Left()/2, func(part *budget.Page) { part.Must(c.Summary) })
 	}
-	c.Handover.Render(page)
+	c.Resumption.Render(page)
 }

@@ -42,7 +42,7 @@ func recordChanges(ctx context.Context, call *tool.Call, command string, result 
 		return err
 	}
 	book := call.Ledger(ctx)
-	if written, err = book.Unaccounted(ctx, written, watch.Since); err != nil {
+	if written, err = book.Unrecorded(ctx, written, watch.Since); err != nil {
 		return err
 	}
 	for _, files := range [][]changeset.File{written, versioned} {

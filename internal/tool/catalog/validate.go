@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"pith/internal/change/validate"
-	"pith/internal/find/resolve"
+	"pith/internal/find/pathmatch"
 	"pith/internal/tool"
 )
 
@@ -31,7 +31,7 @@ var validateTool = tool.Define(tool.Spec{
 	Effect:   tool.Reads | tool.Runs,
 }, func(ctx context.Context, call *tool.Call, a validateArgs) (tool.Result, error) {
 	locate := func(asked string) (string, error) {
-		location, err := call.Locate(ctx, asked, resolve.File)
+		location, err := call.Locate(ctx, asked, pathmatch.File)
 		// The file that was meant may be of another kind than the one asked for.
 		if err == nil && validate.MayRunProgram(location.Path) {
 			err = call.Allows(tool.Runs)

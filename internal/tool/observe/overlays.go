@@ -26,7 +26,7 @@ func applyOverlays(ctx context.Context, call *tool.Call) {
 		}
 	}
 	call.Overlays = append(overlays, claimOverlays(ctx, call, call.Project)...)
-	call.Lens = overlay.Lens(call.Overlays, call.OverlayCaller(ctx, call.Overlays))
+	call.Lens = overlay.Resolve(call.Overlays, call.OverlayCaller(ctx, call.Overlays))
 }
 
 // claimOverlays gives a project's overlays, and uses up those made for this call.

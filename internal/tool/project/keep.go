@@ -27,26 +27,26 @@ func (p *Project) Overlays() *overlay.Store { return overlaysSlot.Get(p) }
 func (p *Project) Memory() *memory.Memory { return memorySlot.Get(p) }
 
 // Sessions is the project's sessions and their activity log.
-func (p *Project) Sessions() *session.Book { return session.NewBook(p.Store, time.Now) }
+func (p *Project) Sessions() *session.Store { return session.NewStore(p.Store, time.Now) }
 
 // ActiveOverlays is the exclusions of the settings files, then the stored
 // overlays. It gives what it can, with a line for each file that is broken.
 func (p *Project) ActiveOverlays() (overlays []overlay.Overlay, problems []string) {
-	salvage := func(scope overlay.Scope, err error) {
+	salvage := func(scope overlay.Layer, err error) {
 		if mistake, _ := errors.AsType[*config.Error](err); mistake != nil && len(mistake.Exclude) > 0 {
-			overlays = append(overlays, overlay.Standing(scope, mistake.Exclude)...)
+			overlays = append(overlays, overlay.FromSettings(scope, mistake.Exclude)...)
 			problems = append(problems, err.Error()+"; the exclusions that can be read still apply")
 		} else {
 			problems = append(problems, err.Error()+"; its exclusions do not apply")
 		}
 	}
 	if user, err := userSlot.Get(p).Load(); err == nil {
-		overlays = overlay.Standing(overlay.User, user.Overlays.Exclude)
+		overlays = overlay.FromSettings(overlay.User, user.Overlays.Exclude)
 	} else {
 		salvage(overlay.User, err)
 	}
 	if team, err := p.Config.Load(); err == nil {
-		overlays = append(overlays, overlay.Standing(overlay.Team, team.Overlays.Exclude)...)
+		overlays = append(overlays, overlay.FromSettings(overlay.Team, team.Overlays.Exclude)...)
 	} else {
 		salvage(overlay.Team, err)
 	}

@@ -12,7 +12,7 @@ import (
 	"pith/internal/base/source"
 	"pith/internal/base/workspace"
 	"pith/internal/find/folders"
-	"pith/internal/find/resolve"
+	"pith/internal/find/pathmatch"
 )
 
 var pathsSlot = Slot[*Paths]{func(*Project) *Paths { return &Paths{} }}
@@ -26,7 +26,7 @@ type Paths struct {
 
 	mutex sync.Mutex
 	key   string
-	index *resolve.Index
+	index *pathmatch.Index
 }
 
 // PathRoot is a root as one call sees it.
@@ -36,10 +36,10 @@ type PathRoot struct {
 }
 
 // Index holds the paths of roots. Those of all but the first are absolute.
-func (p *Paths) Index(ctx context.Context, roots []PathRoot, includeBuilds bool) (*resolve.Index, error) {
+func (p *Paths) Index(ctx context.Context, roots []PathRoot, includeBuilds bool) (*pathmatch.Index, error) {
 	key := ""
 	for _, root := range roots {
-		key += fmt.Sprintln(root.Root, root.View.Version(), root.View.Lens.Key)
+		key += fmt.Sprintln(root.Root, root.View.Version(), root.View.Overlays.Key)
 		if repo, err := git.Open(root.Root); err == nil {
 			key += repo.Stamp()
 		}
@@ -50,7 +50,7 @@ func (p *Paths) Index(ctx context.Context, roots []PathRoot, includeBuilds bool)
 	if p.key == key && !includeBuilds {
 		return p.index, nil
 	}
-	trees := make([]resolve.Tree, len(roots))
+	trees := make([]pathmatch.Tree, len(roots))
 	for i, root := range roots {
 		tree, err := root.tree(ctx, includeBuilds)
 		if err != nil {
@@ -64,7 +64,7 @@ func (p *Paths) Index(ctx context.Context, roots []PathRoot, includeBuilds bool)
 		}
 		trees[i] = tree
 	}
-	p.key, p.index = key, resolve.New(trees...)
+	p.key, p.index = key, pathmatch.New(trees...)
 	return p.index, nil
 }
 
@@ -75,7 +75,7 @@ func (p *Paths) Forget() {
 	p.key = ""
 }
 
-func (r PathRoot) tree(ctx context.Context, includeBuilds bool) (tree resolve.Tree, err error) {
+func (r PathRoot) tree(ctx context.Context, includeBuilds bool) (tree pathmatch.Tree, err error) {
 	if includeBuilds {
 		if tree.Files, err = folders.BuildFiles(ctx, r.Root); err != nil {
 			return tree, err
@@ -85,7 +85,7 @@ func (r PathRoot) tree(ctx context.Context, includeBuilds bool) (tree resolve.Tr
 	for _, skipped := range r.View.Skipped() {
 		tree.Files = append(tree.Files, skipped.Path)
 	}
-	tree.Files = slices.DeleteFunc(tree.Files, func(file string) bool { return workspace.IsSecret(file) || r.View.Lens.Hidden(file) })
+	tree.Files = slices.DeleteFunc(tree.Files, func(file string) bool { return workspace.IsSecret(file) || r.View.Overlays.Hidden(file) })
 	tree.Files = append(tree.Files, r.View.Paths()...)
 	slices.Sort(tree.Files)
 	tree.Files = slices.Compact(tree.Files)

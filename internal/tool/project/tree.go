@@ -11,21 +11,21 @@ import (
 	"pith/internal/base/config"
 	"pith/internal/base/safefile"
 	"pith/internal/base/text"
+	"pith/internal/find/baseline"
 	"pith/internal/find/overview"
-	"pith/internal/find/snapshot"
 )
 
 // Ctree is how pith was started in the place of ctree.
 type Ctree struct {
-	Flags config.Scope
+	Flags config.TreeSettings
 	// Config, if set, is the file that stands in for .ctree.toml.
 	Config string
 }
 
 // Tree is a project's overview and snapshots.
 type Tree struct {
-	Surveyor  *overview.Surveyor
-	Snapshots *snapshot.Store
+	Surveyor  *overview.Builder
+	Snapshots *baseline.Store
 
 	project     *Project
 	ctree       *Ctree
@@ -34,13 +34,13 @@ type Tree struct {
 
 var treeSlot = Slot[Tree]{func(p *Project) Tree {
 	return Tree{
-		Surveyor: overview.NewSurveyor(p.Imports()), Snapshots: snapshot.NewStore(p.Root, filepath.Join(p.StateDir, "tree")),
+		Surveyor: overview.NewBuilder(p.Imports()), Snapshots: baseline.NewStore(p.Root, filepath.Join(p.StateDir, "tree")),
 		project: p, ctreeConfig: config.Inside[config.Ctree](p.Root, config.CtreeFileName),
 	}
 }}
 
-var ctreeSnapshotsSlot = Slot[*snapshot.Store]{func(p *Project) *snapshot.Store {
-	return snapshot.NewStore(p.Root, p.Workspace.Abs(overview.CtreeFolder))
+var ctreeSnapshotsSlot = Slot[*baseline.Store]{func(p *Project) *baseline.Store {
+	return baseline.NewStore(p.Root, p.Workspace.Abs(overview.CtreeFolder))
 }}
 
 // Tree gives the overview and snapshots: pith's own if ctree is nil.
@@ -53,33 +53,33 @@ func (p *Project) Tree(ctree *Ctree) Tree {
 }
 
 // Scope fills in what was asked from ctree's flags, and then from the settings files.
-func (t Tree) Scope(asked config.Scope) (overview.Scope, error) {
+func (t Tree) Scope(asked config.TreeSettings) (overview.Coverage, error) {
 	settings, err := t.project.Config.Load()
 	if err != nil {
-		return overview.Scope{}, err
+		return overview.Coverage{}, err
 	}
 	started := cmp.Or(t.ctree, &Ctree{})
 	if started.Config != "" {
 		chosen, err := config.At[config.ChosenCtree](started.Config).Load()
 		if err != nil {
-			return overview.Scope{}, err
+			return overview.Coverage{}, err
 		}
-		return overview.NewScope(asked, started.Flags, chosen.Table.Under("."), settings.Tree)
+		return overview.NewCoverage(asked, started.Flags, chosen.Table.Under("."), settings.Tree)
 	}
 	inherited, err := t.ctreeConfig.Load()
 	if err != nil {
-		return overview.Scope{}, err
+		return overview.Coverage{}, err
 	}
 	folder, err := t.project.Workspace.Rel(inherited.Table.Root)
 	if err != nil {
-		return overview.Scope{}, fmt.Errorf("%s: root: %w", config.CtreeFileName, err)
+		return overview.Coverage{}, fmt.Errorf("%s: root: %w", config.CtreeFileName, err)
 	}
-	return overview.NewScope(asked, started.Flags, settings.Tree, inherited.Table.Under(folder))
+	return overview.NewCoverage(asked, started.Flags, settings.Tree, inherited.Table.Under(folder))
 }
 
 // WriteStarter adds a scope to the settings file, which must have none yet, and
 // returns the file's name. All else in the file stays as it is.
-func (t Tree) WriteStarter(scope overview.Scope) (string, error) {
+func (t Tree) WriteStarter(scope overview.Coverage) (string, error) {
 	name, shape := config.ProjectFileName, any(new(config.Project))
 	if t.ctree != nil {
 		name, shape = cmp.Or(t.ctree.Config, config.CtreeFileName), new(config.ChosenCtree)

@@ -92,7 +92,7 @@ func searchFolder(ctx context.Context, call *tool.Call, root string, args map[st
 		return nil, nil, err
 	}
 	defer target.Release()
-	there := call.In(target, source.Lens{})
+	there := call.In(target, source.Overlays{})
 	if err := host.Registry.Observer.Before(ctx, there); err != nil { // gives it its overlays
 		return nil, nil, err
 	}

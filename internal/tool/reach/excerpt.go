@@ -47,7 +47,7 @@ func (e excerpt) run(ctx context.Context, call *tool.Call, name string, args map
 	if err != nil {
 		return nil, err
 	}
-	lens := source.Lens{Forced: []glob.Pattern{everything}, Mark: func(path string) source.Mark { return e[path].mark }}
+	lens := source.Overlays{Forced: []glob.Pattern{everything}, Mark: func(path string) source.Mark { return e[path].mark }}
 	return call.In(copied, lens).Invoke(ctx, name, args)
 }
 

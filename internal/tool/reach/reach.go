@@ -89,7 +89,7 @@ func record(ctx context.Context, call *tool.Call, entry registry.Entry, request 
 		return err
 	}
 	defer target.Release()
-	there := call.In(target, source.Lens{})
+	there := call.In(target, source.Overlays{})
 	there.Origin = origin(call)
 	args, _ := json.Marshal(request.Args) // they came from JSON
 	name := request.Tool.Name

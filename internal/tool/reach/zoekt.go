@@ -8,7 +8,7 @@ import (
 
 	"pith/internal/base/text"
 	"pith/internal/client/zoekt"
-	"pith/internal/find/resolve"
+	"pith/internal/find/pathmatch"
 	"pith/internal/find/search"
 	"pith/internal/keep/registry"
 	"pith/internal/tool"
@@ -86,7 +86,7 @@ func fetchMatches(ctx context.Context, call *tool.Call, client *zoekt.Client, re
 func fetchNamed(ctx context.Context, call *tool.Call, client *zoekt.Client, request Request) (files []zoekt.File, err error) {
 	var paths []string
 	for _, asked := range argument[[]string](request, "file_path") {
-		path, _ := resolve.SplitLines(asked)
+		path, _ := pathmatch.SplitLines(asked)
 		file, err := client.Read(ctx, path)
 		if err != nil {
 			return nil, err

@@ -44,7 +44,7 @@ func (r *run) addKeptFiles() (shown []string, err error) {
 	var pinned, included []string
 	if slices.ContainsFunc(r.call.Overlays, func(o overlay.Overlay) bool { return o.Operation == overlay.Pin || o.Operation == overlay.Include }) {
 		for _, path := range view.Paths() {
-			if mark := view.Lens.Of(path); mark.Pinned {
+			if mark := view.Overlays.Of(path); mark.Pinned {
 				pinned = append(pinned, path)
 			} else if mark.Included {
 				included = append(included, path)

@@ -66,8 +66,8 @@ func (r *run) brokenImports(files []changes.File) tool.Result {
 		return tool.Message{Text: err.Error()}
 	}
 	found, hidden := lines{how: "raise max_tokens"}, 0
-	for _, stranded := range r.call.Project.Imports().Stranded(r.ctx, view, gone) {
-		if view.Lens.Hidden(stranded.Path) {
+	for _, stranded := range r.call.Project.Imports().BrokenImports(r.ctx, view, gone) {
+		if view.Overlays.Hidden(stranded.Path) {
 			hidden++
 		} else {
 			found.Lines = append(found.Lines, stranded.String())

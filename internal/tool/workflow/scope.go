@@ -7,7 +7,7 @@ import (
 
 	"pith/internal/base/glob"
 	"pith/internal/base/syntax"
-	"pith/internal/find/resolve"
+	"pith/internal/find/pathmatch"
 	"pith/internal/find/search"
 	"pith/internal/keep/overlay"
 	"pith/internal/tool"
@@ -31,7 +31,7 @@ func (r *run) readScope() error {
 			}
 			location.Path, location.IsFolder = part, true
 		case isOneWord && (strings.ContainsAny(part, `/\`) || syntax.Detect(part, nil) != ""):
-			if location, err = r.call.Locate(r.ctx, part, resolve.FileOrFolder); err != nil {
+			if location, err = r.call.Locate(r.ctx, part, pathmatch.FileOrFolder); err != nil {
 				return fmt.Errorf("scope: %w", err)
 			}
 		default:

@@ -21,8 +21,8 @@ type scanner struct {
 	found []decl.Found
 }
 
-// scope is the block whose statements are being read.
-type scope struct {
+// block is the block whose statements are being read.
+type block struct {
 	limit   int    // the token that closes it
 	owner   string // the name of the class, if it is one's body
 	inClass bool
@@ -35,7 +35,7 @@ func ScanC(out *decl.Builder, rules lex.Rules) {
 	s := scanner{Tokens: rules.Tokens(out.Text), out: out}
 	s.preprocess()
 	s.Pair()
-	s.block(0, scope{limit: s.Len()})
+	s.block(0, block{limit: s.Len()})
 	out.AddAll(withoutForwardDeclarations(s.found))
 }
 
@@ -48,7 +48,7 @@ func withoutForwardDeclarations(found []decl.Found) []decl.Found {
 	return slices.DeleteFunc(found, func(one decl.Found) bool { return one.Kind == decl.Prototype && defined[one.Name] })
 }
 
-func (s *scanner) block(i int, in scope) {
+func (s *scanner) block(i int, in block) {
 	if in.depth++; in.depth > maxNesting {
 		return
 	}
@@ -64,7 +64,7 @@ func (s *scanner) block(i int, in scope) {
 }
 
 // label passes "public:" and its kin.
-func (s *scanner) label(i int, in *scope) int {
+func (s *scanner) label(i int, in *block) int {
 	if !s.Is(i, "public private protected signals Q_SIGNALS") {
 		return i
 	}
@@ -78,7 +78,7 @@ func (s *scanner) label(i int, in *scope) int {
 }
 
 // cStatement reads one statement, and returns the token after it.
-func (s *scanner) cStatement(first int, in scope) int {
+func (s *scanner) cStatement(first int, in block) int {
 	keyword := first
 	if s.Is(keyword, "inline export") {
 		keyword++
@@ -100,13 +100,13 @@ func (s *scanner) cStatement(first int, in scope) int {
 }
 
 // body reads the statements between braces, and returns the token after them.
-func (s *scanner) body(brace int, in scope) int {
+func (s *scanner) body(brace int, in block) int {
 	in.limit = s.At(brace).Partner
 	s.block(brace+1, in)
 	return in.limit + 1
 }
 
-func (s *scanner) namespace(first, keyword int, in scope) int {
+func (s *scanner) namespace(first, keyword int, in block) int {
 	brace := s.Seek(keyword, in.limit, "{ ;")
 	if s.Kind(brace) != '{' || brace == in.limit {
 		return brace + 1
@@ -126,7 +126,7 @@ func (s *scanner) namespace(first, keyword int, in scope) int {
 }
 
 // standsAlone recognises a macro that is a whole statement without a semicolon, as Q_OBJECT is.
-func (s *scanner) standsAlone(first int, in scope) bool {
+func (s *scanner) standsAlone(first int, in block) bool {
 	next := s.afterCall(first)
 	if !isMacro(s.Text(first)) && !s.Is(first, "_Pragma __pragma") || !s.At(next).First && next < in.limit || s.Is(next, "{ : ; =") {
 		return false

@@ -11,12 +11,12 @@ import (
 func ScanDart(out *decl.Builder, rules lex.Rules) {
 	s := scanner{Tokens: rules.Tokens(out.Text), out: out, dart: true}
 	s.Pair()
-	s.block(0, scope{limit: s.Len()})
+	s.block(0, block{limit: s.Len()})
 	out.AddAll(s.found)
 }
 
 // dartStatement reads one statement, and returns the token after it.
-func (s *scanner) dartStatement(first int, in scope) int {
+func (s *scanner) dartStatement(first int, in block) int {
 	signature := s.afterAnnotations(first)
 	keyword := signature
 	for s.Is(keyword, "abstract base final sealed interface") || s.Is(keyword, "mixin") && s.Is(keyword+1, "class") {
@@ -53,7 +53,7 @@ func (s *scanner) afterAnnotations(i int) int {
 	return i
 }
 
-func (s *scanner) dartDirective(keyword int, in scope) int {
+func (s *scanner) dartDirective(keyword int, in block) int {
 	end := s.statementEnd(head{first: keyword, stop: keyword + 1}, in)
 	if s.Kind(keyword+1) != lex.Text {
 		return end + 1
@@ -70,7 +70,7 @@ func (s *scanner) dartDirective(keyword int, in scope) int {
 	return end + 1
 }
 
-func (s *scanner) dartType(h head, in scope) int {
+func (s *scanner) dartType(h head, in block) int {
 	kind, name := strings.Replace(s.Text(h.keyword), "mixin", decl.Trait, 1), h.keyword+1
 	brace := min(s.Seek(name, in.limit, "{ ;"), in.limit-1)
 	for kind == decl.Extension && s.Is(name, "type const") {
@@ -90,7 +90,7 @@ func (s *scanner) dartType(h head, in scope) int {
 			members = s.Seek(members, last, ";")
 			s.enumerators(brace+1, members)
 		}
-		s.block(members, scope{limit: last, owner: s.Text(name), inClass: true, depth: in.depth})
+		s.block(members, block{limit: last, owner: s.Text(name), inClass: true, depth: in.depth})
 	}
 	return last + 1
 }

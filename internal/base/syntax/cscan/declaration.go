@@ -8,7 +8,7 @@ import (
 )
 
 // declaration reads a type, a function or variables, and returns the token after it.
-func (s *scanner) declaration(first, signature int, in scope) int {
+func (s *scanner) declaration(first, signature int, in block) int {
 	h := s.readHead(first, signature, in)
 	if h.stop == signature {
 		return s.Next(h.stop)
@@ -33,7 +33,7 @@ func (s *scanner) isFunction(h head) bool {
 }
 
 // typeBody is the brace of a class, struct, union or enum that a head defines, or -1.
-func (s *scanner) typeBody(h head, in scope) int {
+func (s *scanner) typeBody(h head, in block) int {
 	if h.keyword < 0 || h.call.likelihood > 2 && h.call.name > h.keyword+1 || !s.Is(h.stop, "{ :") {
 		return -1
 	}
@@ -46,7 +46,7 @@ func (s *scanner) typeBody(h head, in scope) int {
 	return -1
 }
 
-func (s *scanner) typeDefinition(h head, brace int, in scope) int {
+func (s *scanner) typeDefinition(h head, brace int, in block) int {
 	kind, closer := strings.Replace(s.Text(h.keyword), "union", decl.Struct, 1), s.At(brace).Partner
 	tag := -1
 	for i := h.keyword + 1; i < h.stop; i = s.Next(i) {
@@ -79,12 +79,12 @@ func (s *scanner) typeDefinition(h head, brace int, in scope) int {
 	if kind == decl.Enum {
 		s.enumerators(brace+1, closer)
 	} else {
-		s.body(brace, scope{owner: s.Text(tag), inClass: true, hidden: in.hidden || kind == decl.Class, depth: in.depth})
+		s.body(brace, block{owner: s.Text(tag), inClass: true, hidden: in.hidden || kind == decl.Class, depth: in.depth})
 	}
 	return last + 1
 }
 
-func (s *scanner) declare(kind string, h head, name, body, last int, in scope) decl.Found {
+func (s *scanner) declare(kind string, h head, name, body, last int, in block) decl.Found {
 	found := s.Declaration(kind, h.first, name, body, last)
 	found.Head, found.Owner = s.At(h.signature).Start, s.owner(name)
 	if found.Exported = !in.hidden && (!h.static || in.inClass); s.dart {
@@ -106,7 +106,7 @@ func (s *scanner) enumerators(first, limit int) {
 // declarators finds the names in "a = 1, *b, c[2]".
 func (s *scanner) declarators(first, limit int) (names []int) {
 	for first < limit {
-		h := s.readHead(first, first, scope{limit: limit})
+		h := s.readHead(first, first, block{limit: limit})
 		if h.call.pointer {
 			names = append(names, h.call.name)
 		} else if name := s.lastName(first, h.stop); name >= 0 {
@@ -129,7 +129,7 @@ func (s *scanner) valueEnd(i, limit int) int {
 	return i
 }
 
-func (s *scanner) variables(h head, in scope) int {
+func (s *scanner) variables(h head, in block) int {
 	last := s.statementEnd(h, in)
 	name := s.lastName(h.signature, h.stop)
 	if h.call.pointer || h.typedef && h.call.likelihood > 2 || h.call.likelihood > 2 && name < h.call.name {
@@ -158,7 +158,7 @@ func (s *scanner) variables(h head, in scope) int {
 }
 
 // statementEnd is a statement's semicolon or, if that is missing, the last token before the next statement.
-func (s *scanner) statementEnd(h head, in scope) int {
+func (s *scanner) statementEnd(h head, in block) int {
 	i := h.stop
 	for ; i < in.limit && s.Kind(i) != ';'; i = s.Next(i) {
 		if token := s.At(i); token.First && token.Kind == lex.Word && token.Indent <= s.At(h.first).Indent && s.Kind(i+1) == lex.Word {

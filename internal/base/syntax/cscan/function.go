@@ -8,7 +8,7 @@ import (
 )
 
 // function reads a definition or a prototype, and returns the token after it.
-func (s *scanner) function(h head, in scope) int {
+func (s *scanner) function(h head, in block) int {
 	body, last := h.stop, s.functionEnd(h, in)
 	defined := s.Kind(last) == '}' || s.Kind(last-1) == '}' || s.dart || s.Is(last-1, "default") && !in.inClass
 	if s.Kind(body) != '{' && !in.inClass && s.oldStyleBody(h, in.limit) >= 0 {
@@ -24,13 +24,13 @@ func (s *scanner) function(h head, in scope) int {
 		found.Kind = decl.Prototype
 	}
 	if s.found = append(s.found, found); defined && !s.dart {
-		s.localTypes(body, last, scope{hidden: true, depth: in.depth})
+		s.localTypes(body, last, block{hidden: true, depth: in.depth})
 	}
 	return last + 1
 }
 
 // localTypes reads the types that a function's body defines.
-func (s *scanner) localTypes(i, limit int, in scope) {
+func (s *scanner) localTypes(i, limit int, in block) {
 	for ; i < limit; i++ {
 		if !s.At(i).First || !s.Is(i, "class struct union enum typedef") {
 			continue
@@ -49,7 +49,7 @@ func (s *scanner) localTypes(i, limit int, in scope) {
 	}
 }
 
-func (s *scanner) nameFunction(found *decl.Found, h head, in scope) {
+func (s *scanner) nameFunction(found *decl.Found, h head, in block) {
 	name := h.call.name
 	switch {
 	case s.Is(name, "operator"):
@@ -69,7 +69,7 @@ func (s *scanner) nameFunction(found *decl.Found, h head, in scope) {
 }
 
 // functionEnd is a function's last token, past its initialisers and its body.
-func (s *scanner) functionEnd(h head, in scope) int {
+func (s *scanner) functionEnd(h head, in block) int {
 	i := h.stop
 	switch s.Kind(i) {
 	case ':':

@@ -24,7 +24,7 @@ const notNames = "__attribute__ __attribute __declspec __asm__ __asm asm alignas
 	"noexcept throw requires explicit Function void int char long short unsigned double float bool const final static late if while for switch"
 
 // readHead goes as far as a semicolon, a brace, a value, a comma or a colon.
-func (s *scanner) readHead(first, signature int, in scope) head {
+func (s *scanner) readHead(first, signature int, in block) head {
 	h := head{first: first, signature: signature, keyword: -1}
 	for i := signature; ; {
 		switch h.stop = i; {

@@ -8,18 +8,18 @@ import (
 	"pith/internal/base/text"
 )
 
-// MaxComplaints is how many of a text's errors are reported.
-const MaxComplaints = 50
+// MaxSyntaxErrors is how many of a text's errors are reported.
+const MaxSyntaxErrors = 50
 
-// Complaint is a place that the parser could not follow.
-type Complaint struct {
+// SyntaxError is a place that the parser could not follow.
+type SyntaxError struct {
 	At      int
 	Message string
 }
 
-// Complaints gives the syntax errors in code. A grammar older than the code
+// SyntaxErrors gives the syntax errors in code. A grammar older than the code
 // complains of valid syntax too.
-func (g *Grammar) Complaints(code []byte, rules lex.Rules) ([]Complaint, error) {
+func (g *Grammar) SyntaxErrors(code []byte, rules lex.Rules) ([]SyntaxError, error) {
 	t, err := g.parse(code, rules)
 	if err != nil {
 		return nil, err
@@ -29,40 +29,40 @@ func (g *Grammar) Complaints(code []byte, rules lex.Rules) ([]Complaint, error) 
 		return nil, nil
 	}
 	// For an open bracket, the parser points at the end of the file or at its start.
-	if complaints := Unpaired(code, rules); len(complaints) > 0 {
-		return complaints, nil
+	if found := Unpaired(code, rules); len(found) > 0 {
+		return found, nil
 	}
-	return complain(t.root, nil), nil
+	return appendSyntaxErrors(t.root, nil), nil
 }
 
 // Unpaired gives the brackets that have no partner. It needs no grammar.
-func Unpaired(code []byte, rules lex.Rules) []Complaint {
-	var complaints []Complaint
+func Unpaired(code []byte, rules lex.Rules) []SyntaxError {
+	var found []SyntaxError
 	flaws := rules.Tokens(code).Pair()
-	for _, flaw := range flaws[:min(len(flaws), MaxComplaints)] {
+	for _, flaw := range flaws[:min(len(flaws), MaxSyntaxErrors)] {
 		format := "%q is never closed"
 		if flaw.Closer == 0 {
 			format = "%q closes nothing"
 		}
-		complaints = append(complaints, Complaint{flaw.At, fmt.Sprintf(format, code[flaw.At:flaw.At+1])})
+		found = append(found, SyntaxError{flaw.At, fmt.Sprintf(format, code[flaw.At:flaw.At+1])})
 	}
-	return complaints
+	return found
 }
 
-func complain(n *Node, complaints []Complaint) []Complaint {
-	known := len(complaints)
+func appendSyntaxErrors(n *Node, found []SyntaxError) []SyntaxError {
+	known := len(found)
 	for _, child := range n.Children() {
-		if len(complaints) < MaxComplaints && child.hasError() {
-			complaints = complain(child, complaints)
+		if len(found) < MaxSyntaxErrors && child.hasError() {
+			found = appendSyntaxErrors(child, found)
 		}
 	}
 	switch {
-	case len(complaints) > known:
-		return complaints
+	case len(found) > known:
+		return found
 	case n.inner.IsMissing():
-		return append(complaints, Complaint{n.Start, "missing " + strings.ReplaceAll(n.Type, "'", `"`)})
+		return append(found, SyntaxError{n.Start, "missing " + strings.ReplaceAll(n.Type, "'", `"`)})
 	case n.Type != "ERROR":
-		return append(complaints, Complaint{n.End, "incomplete " + strings.ReplaceAll(n.Type, "_", " ")})
+		return append(found, SyntaxError{n.End, "incomplete " + strings.ReplaceAll(n.Type, "_", " ")})
 	}
 	// A long error starts with the statements that were still understood.
 	start := n.Start
@@ -72,5 +72,5 @@ func complain(n *Node, complaints []Complaint) []Complaint {
 		}
 	}
 	line, _, _ := strings.Cut(string(n.tree.text[start:n.End]), "\n")
-	return append(complaints, Complaint{start, fmt.Sprintf("unexpected %q", text.Shorten(strings.TrimSpace(line), 40))})
+	return append(found, SyntaxError{start, fmt.Sprintf("unexpected %q", text.Shorten(strings.TrimSpace(line), 40))})
 }

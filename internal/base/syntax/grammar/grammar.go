@@ -25,8 +25,8 @@ type Grammar struct {
 	// Prepare rewrites what the parser cannot take, and Reveal what would hide
 	// declarations from it. Each leaves its argument alone, and keeps every offset.
 	Prepare, Reveal func(text []byte, rules lex.Rules) []byte
-	// Newer is shown each token of a text with errors, to disguise the syntax that came after the grammar.
-	Newer func(d Disguise, i int)
+	// Newer is shown each token of a text with errors, to rewrite the syntax that came after the grammar.
+	Newer func(d Rewriter, i int)
 	Rules []Rule
 	// Wrappers belong to the declaration inside them, as "export" does.
 	Wrappers string
@@ -98,7 +98,7 @@ func (g *Grammar) Outline(out *decl.Builder, code []byte, rules lex.Rules, more 
 	defer best.close()
 	walked := g.walk(best)
 	if best.root.hasError() {
-		walked = g.salvage(best, walked, rules)
+		walked = g.recoverFromErrors(best, walked, rules)
 	} else if g.Misreads {
 		walked.fillIn(rules.Tokens(code).Paired())
 	}
@@ -150,7 +150,7 @@ func markExported(symbols []decl.Symbol, names []string) {
 	}
 }
 
-// parse disguises newer syntax only once it has met an error, so that most texts pay nothing for it.
+// parse rewrites newer syntax only once it has met an error, so that most texts pay nothing for it.
 func (g *Grammar) parse(text []byte, rules lex.Rules) (*tree, error) {
 	if g.Prepare != nil {
 		text = g.Prepare(text, rules)
@@ -159,7 +159,7 @@ func (g *Grammar) parse(text []byte, rules lex.Rules) (*tree, error) {
 	if err != nil || !t.root.hasError() {
 		return t, err
 	}
-	if older := g.disguised(text, rules); !bytes.Equal(older, text) {
+	if older := g.rewritten(text, rules); !bytes.Equal(older, text) {
 		t.close()
 		if t, err = g.parseAnyDialect(older); err == nil {
 			t.undisguised = text

@@ -96,7 +96,7 @@ func csharpUsing(n *node) []decl.Import {
 	return []decl.Import{{Path: names[len(names)-1].Text(), Alias: alias, Wildcard: alias == ""}}
 }
 
-func newerCSharp(d disguise, i int) {
+func newerCSharp(d rewriter, i int) {
 	switch {
 	case d.Is(i, "extension") && d.Is(i+1, "( <") && d.Is(i-1, "{ } ;"):
 		// The members of an extension block are those of the class around it.

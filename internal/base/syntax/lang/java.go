@@ -47,7 +47,7 @@ func javaImport(n *node) []decl.Import {
 	return []decl.Import{importOf(path, ".", "")}
 }
 
-func newerJava(d disguise, i int) {
+func newerJava(d rewriter, i int) {
 	switch {
 	case d.Is(i, "module") && d.Is(i-1, "import") && d.Kind(i+1) == lex.Word:
 		d.Hide(i-1, d.Seek(i, d.Len(), ";"))

@@ -93,7 +93,7 @@ func kotlinImport(n *node) []decl.Import {
 	return []decl.Import{importOf(path, ".", n.Get("import_alias/type_identifier").Text())}
 }
 
-func newerKotlin(d disguise, i int) {
+func newerKotlin(d rewriter, i int) {
 	switch first := d.At(i).First; {
 	case first && d.Is(i, "context") && d.Kind(i+1) == '(' && d.Is(d.Next(i+1), kotlinOpeners):
 		d.HideCall(i)
@@ -117,7 +117,7 @@ func newerKotlin(d disguise, i int) {
 const kotlinOpeners = "@ fun val var public private protected internal override open abstract suspend inline operator infix"
 
 // joinPrimaryConstructor brings "@Inject constructor(" up to the line of its class.
-func joinPrimaryConstructor(d disguise, class int) {
+func joinPrimaryConstructor(d rewriter, class int) {
 	next := class + 2
 	for next < d.Len() && !d.At(next).First && !d.Is(next, "( { }") {
 		next++

@@ -66,12 +66,12 @@ func (l *Language) Guess(text []byte) []decl.Symbol {
 	return out.Outline.Symbols
 }
 
-// Complaints finds a text's syntax errors. If the language has a Grammar, it runs C code.
-func (l *Language) Complaints(text []byte) ([]grammar.Complaint, error) {
+// SyntaxErrors finds a text's syntax errors. If the language has a Grammar, it runs C code.
+func (l *Language) SyntaxErrors(text []byte) ([]grammar.SyntaxError, error) {
 	code, rules, _ := l.code(text)
 	switch {
 	case l.Grammar != nil:
-		return l.Grammar.Complaints(code, rules)
+		return l.Grammar.SyntaxErrors(code, rules)
 	case l.Bracketed:
 		return grammar.Unpaired(code, rules), nil
 	}

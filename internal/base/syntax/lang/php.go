@@ -89,7 +89,7 @@ func phpInclude(n *node) []decl.Import {
 	return []decl.Import{{Path: n.Get("string encapsed_string").Unquoted(), Wildcard: true}}
 }
 
-func newerPHP(d disguise, i int) {
+func newerPHP(d rewriter, i int) {
 	switch {
 	case d.Is(i, "public protected private") && d.Kind(i+1) == '(' && d.Is(i+2, "set"):
 		if d.Hide(i+1, i+3); d.Is(i-1, "public protected") {
@@ -108,7 +108,7 @@ func newerPHP(d disguise, i int) {
 	}
 }
 
-func phpEnumConstantsAsCases(d disguise, brace int) {
+func phpEnumConstantsAsCases(d rewriter, brace int) {
 	limit := d.At(brace).Partner
 	for i := d.Seek(brace+1, limit, "const"); i < limit; i = d.Seek(i+1, limit, "const") {
 		first := i
@@ -122,7 +122,7 @@ func phpEnumConstantsAsCases(d disguise, brace int) {
 	}
 }
 
-func opensPHPHooks(d disguise, brace int) bool {
+func opensPHPHooks(d rewriter, brace int) bool {
 	if d.Kind(brace) != '{' {
 		return false
 	}

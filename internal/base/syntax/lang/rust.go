@@ -134,7 +134,7 @@ func unwrapRustMacros(text []byte, rules lex.Rules) []byte {
 	return unwrapped
 }
 
-func newerRust(d disguise, i int) {
+func newerRust(d rewriter, i int) {
 	switch {
 	case d.Is(i, "unsafe") && (d.Is(i+1, "static") || d.Is(i+1, "extern") && (d.Kind(i+2) == '{' || d.Kind(i+3) == '{')), d.Is(i, "safe") && d.Is(i+1, "fn static"):
 		d.Hide(i, i)

@@ -82,7 +82,7 @@ func scalaImport(n *node) []decl.Import {
 }
 
 // newerScala turns "given ord: [T: Ord] => Ord[List[T]]:" into a plain given with a value.
-func newerScala(d disguise, i int) {
+func newerScala(d rewriter, i int) {
 	if !d.Is(i, "given") {
 		return
 	}

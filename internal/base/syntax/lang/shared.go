@@ -13,7 +13,7 @@ type (
 	node     = grammar.Node
 	found    = grammar.Found
 	rule     = grammar.Rule
-	disguise = grammar.Disguise
+	rewriter = grammar.Rewriter
 )
 
 // shownWith exports what has one of some modifiers.

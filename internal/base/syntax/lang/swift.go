@@ -80,7 +80,7 @@ func swiftProperty(n *node, f *found) bool {
 // Any other word after # calls a macro.
 const swiftDirectives = "if elseif else endif error warning available unavailable selector keyPath sourceLocation externalMacro"
 
-func newerSwift(d disguise, i int) {
+func newerSwift(d rewriter, i int) {
 	switch {
 	case d.Is(i, "throws nonisolated") && d.Kind(i+1) == '(':
 		d.HideCall(i)

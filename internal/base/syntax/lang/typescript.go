@@ -28,7 +28,7 @@ func typescriptOrTSX(text []byte) grammar.Parsers {
 	return grammar.Parsers{parser.GetLanguage}
 }
 
-func newerScript(d disguise, i int) {
+func newerScript(d rewriter, i int) {
 	switch {
 	case d.Is(i, "in out") && d.Is(i-1, "< , in const") && d.Kind(i+1) == lex.Word && (d.Is(i+2, ", > = extends") || d.Is(i+1, "out")),
 		d.Is(i, "defer type") && d.Kind(i+1) == '*' && d.Is(i-1, "import export"):

@@ -1,0 +1,239 @@
+package memory
+
+import (
+	"bytes"
+	"context"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/zeebo/xxh3"
+
+	"pith/internal/base/index"
+	"pith/internal/base/source"
+	"pith/internal/base/syntax"
+	"pith/internal/base/syntax/decl"
+	"pith/internal/base/words"
+)
+
+const (
+	maxAnchors = 12
+	// A name with more definitions, or in more files, names nothing in particular.
+	maxNamesakes = 3
+	maxHolders   = 300
+)
+
+// Codebase is the code that facts are anchored to and checked against, for one call.
+// An overlay must not make a symbol look gone, so it sees hidden files too.
+type Codebase struct {
+	files *source.Files
+	// view is asked for only to search, so facts that hold need no index.
+	view func(context.Context) (*source.View, error)
+
+	documents   map[string]*source.Document
+	definitions map[string][]Anchor
+}
+
+// NewCodebase looks at the code through files, and through view to search it.
+func NewCodebase(files *source.Files, view func(context.Context) (*source.View, error)) *Codebase {
+	unhidden := source.NewFiles(files.Workspace, files.Parser, source.Overlays{Forced: files.Overlays.Forced})
+	return &Codebase{unhidden, view, map[string]*source.Document{}, map[string][]Anchor{}}
+}
+
+// load is nil for a file that is gone, or is not text.
+func (g *Codebase) load(ctx context.Context, file string) *source.Document {
+	const mostHeld = 200
+	document, known := g.documents[file]
+	if !known {
+		if len(g.documents) >= mostHeld {
+			clear(g.documents)
+		}
+		document, _ = g.files.Load(ctx, file)
+		g.documents[file] = document
+	}
+	return document
+}
+
+func hashText(sum uint64) string { return strconv.FormatUint(sum, 16) }
+
+// anchor is a file or symbol as it is now. Overloads are hashed together.
+func (g *Codebase) anchor(ctx context.Context, file, symbol string) (Anchor, bool) {
+	document := g.load(ctx, file)
+	if document == nil {
+		return Anchor{}, false
+	}
+	if symbol == "" {
+		return Anchor{Path: file, Hash: hashText(xxh3.Hash(document.Text))}, true
+	}
+	var body []byte
+	for _, found := range document.Outline.Symbols {
+		if found.Qualified == symbol {
+			body = append(body, document.Text[found.StartByte:found.EndByte]...)
+		}
+	}
+	return Anchor{file, symbol, hashText(xxh3.Hash(bytes.ReplaceAll(body, []byte("\r"), nil)))}, body != nil
+}
+
+// findAnchors finds the files and symbols that a fact names. A fact is worth more than
+// its anchors, so where the code cannot be searched it gets none.
+func (g *Codebase) findAnchors(ctx context.Context, fact string) []Anchor {
+	view, err := g.view(ctx)
+	if err != nil {
+		return nil
+	}
+	var files, symbols []Anchor
+	var others []string
+	for _, name := range mentions(fact) {
+		if file := fileNamed(view, strings.Trim(name, "`(")); file == "" {
+			others = append(others, name)
+		} else if anchor, exists := g.anchor(ctx, file, ""); exists && !slices.Contains(files, anchor) {
+			files = append(files, anchor)
+		}
+	}
+	for _, name := range others {
+		for _, anchor := range g.symbolsNamed(ctx, view, name, files) {
+			if !slices.Contains(symbols, anchor) {
+				symbols = append(symbols, anchor)
+			}
+		}
+	}
+	anchors := append(symbols, files...)
+	return anchors[:min(len(anchors), maxAnchors)]
+}
+
+// mentions splits a fact into possible names. A backtick or an opening bracket
+// stays on a name, as the sign that it is code.
+func mentions(fact string) []string {
+	names := strings.FieldsFunc(strings.ReplaceAll(fact, "(", "( "), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_$./:-`(", r)
+	})
+	var kept []string
+	for _, name := range names {
+		// What follows a single colon is a line number or another name.
+		for part := range strings.SplitSeq(strings.ReplaceAll(name, "::", "."), ":") {
+			if part = strings.TrimRight(part, "./-"); len(strings.Trim(part, "`(")) > 1 && !slices.Contains(kept, part) {
+				kept = append(kept, part)
+			}
+		}
+	}
+	return kept
+}
+
+// looksLikeCode reports whether no one would write the word so in prose.
+func looksLikeCode(word string) bool {
+	if strings.ContainsAny(word, "`(_./$") {
+		return true
+	}
+	return len(word) > 1 && strings.ContainsFunc(word[1:], unicode.IsUpper) && strings.ContainsFunc(word, unicode.IsLower)
+}
+
+// fileNamed is the file with that path, or the only one whose path ends so.
+func fileNamed(view *source.View, name string) (file string) {
+	// A file named "build" is not meant by every use of that word.
+	if _, exists := view.File(path.Clean(name)); exists && (strings.ContainsAny(name, "./") || strings.ToLower(name) != name) {
+		return path.Clean(name)
+	}
+	if path.Ext(name) == "" {
+		return ""
+	}
+	ending := "/" + name
+	for _, candidate := range view.Index.Paths() {
+		if strings.HasSuffix(candidate, ending) {
+			if file != "" {
+				return ""
+			}
+			file = candidate
+		}
+	}
+	return file
+}
+
+// symbolsNamed looks in the fact's own files first. Elsewhere, a word that
+// could be prose must be capitalised and name just one top-level symbol.
+func (g *Codebase) symbolsNamed(ctx context.Context, view *source.View, mention string, files []Anchor) (found []Anchor) {
+	name, isCode := strings.Trim(mention, "`("), looksLikeCode(mention)
+	if !isCode && words.IsStop(strings.ToLower(name)) {
+		return nil
+	}
+	for _, file := range files {
+		found = append(found, g.definedIn(ctx, file.Path, name)...)
+	}
+	if len(found) == 0 && isCode {
+		found = g.definedAnywhere(ctx, view, name)
+	} else if len(found) == 0 && strings.ToLower(name) != name {
+		return g.definedOnce(ctx, view, name)
+	}
+	if len(found) > maxNamesakes {
+		return nil
+	}
+	return found
+}
+
+// definedOnce goes by the index's guess at declarations, since every sentence
+// starts with a capital, and reading all the files that hold each would be slow.
+func (g *Codebase) definedOnce(ctx context.Context, view *source.View, name string) (found []Anchor) {
+	declaring := slices.DeleteFunc(view.Index.Postings(nil, index.Identifiers, name), func(file index.Posting) bool { return file.Declared == 0 })
+	if len(declaring) > maxNamesakes {
+		return nil
+	}
+	for _, file := range declaring {
+		found = append(found, g.definedIn(ctx, view.Index.Path(int(file.ID)), name)...)
+	}
+	if len(found) != 1 || found[0].Symbol != name {
+		return nil
+	}
+	return found
+}
+
+func (g *Codebase) definedIn(ctx context.Context, file, name string) (found []Anchor) {
+	document := g.load(ctx, file)
+	if document == nil {
+		return nil
+	}
+	symbols := document.Outline.Find(name)
+	// http.Get is Get, in the package or module http.
+	if module, rest, dotted := strings.Cut(name, "."); dotted && len(symbols) == 0 &&
+		(module == document.Outline.Package || module+path.Ext(file) == path.Base(file)) {
+		symbols = document.Outline.Find("/" + rest)
+	}
+	for _, symbol := range symbols {
+		isProse := symbol.Kind == decl.Heading || symbol.Kind == decl.Key
+		if anchor, exists := g.anchor(ctx, file, symbol.Qualified); exists && !isProse && !slices.Contains(found, anchor) {
+			found = append(found, anchor)
+		}
+	}
+	return found
+}
+
+// definedAnywhere stops once there are too many definitions to be of use.
+func (g *Codebase) definedAnywhere(ctx context.Context, view *source.View, name string) []Anchor {
+	found, known := g.definitions[name]
+	if known {
+		return found
+	}
+	parts := strings.FieldsFunc(name, func(r rune) bool { return r == '.' || r == '/' })
+	if len(parts) == 0 {
+		return nil
+	}
+	last := parts[len(parts)-1]
+	holders := view.FilesWith(last)
+	if len(parts) > 1 && len(holders) > maxHolders {
+		owners := view.FilesWith(parts[len(parts)-2])
+		holders = slices.DeleteFunc(slices.Clone(holders), func(file string) bool {
+			_, holds := slices.BinarySearch(owners, file)
+			return !holds
+		})
+	}
+	for _, file := range holders {
+		if len(holders) > maxHolders || len(found) > maxNamesakes {
+			break
+		}
+		if content, err := g.files.Text(file); err == nil && syntax.MayDeclare(syntax.Detect(file, content), content, last) {
+			found = append(found, g.definedIn(ctx, file, name)...)
+		}
+	}
+	g.definitions[name] = found
+	return found
+}
