@@ -4,6 +4,7 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -12,11 +13,14 @@ import (
 	"pith/internal/base/workspace"
 )
 
-// Files reads single files. Paths are slash-separated and relative to the root.
+// Files reads single files, and refuses those that the agent may not see.
+// Paths are slash-separated and relative to the root.
 type Files struct {
 	Workspace *workspace.Workspace
 	Parser    *syntax.Parser
 	Overlays  Overlays
+
+	unfiltered bool
 }
 
 // Document is a file's text with the outline of that same text.
@@ -29,38 +33,63 @@ type Document struct {
 
 // NewFiles reads a workspace with overlays applied.
 func NewFiles(files *workspace.Workspace, parser *syntax.Parser, overlays Overlays) *Files {
-	return &Files{files, parser, overlays}
+	return &Files{Workspace: files, Parser: parser, Overlays: overlays}
 }
 
 // Root is the project's folder.
 func (f *Files) Root() string { return f.Workspace.Dir() }
 
-// Readable returns an error if the agent may not see a file that it asked for
-// by name: an overlay hides it, or it holds secrets. A symlink to one counts.
+// Unfiltered also reads the files that Readable refuses. It is for code that
+// resolves names or counts what is hidden, and shows none of the text.
+func (f *Files) Unfiltered() *Files { return &Files{f.Workspace, f.Parser, f.Overlays, true} }
+
+// Readable returns an error if the agent may not see a file: an overlay hides
+// it, or it holds secrets. A symlink to one counts. Every read checks this.
 func (f *Files) Readable(path string) error {
+	if f.unfiltered {
+		return nil
+	}
 	target, err := f.Workspace.Real(path)
 	if err != nil {
 		return err
 	}
-	for _, name := range []string{path, target} {
-		mark := f.Overlays.Of(name)
-		switch {
-		case mark.HiddenBy != "":
-			return fmt.Errorf("%s is %s", path, mark.HiddenBy)
-		case workspace.IsPrivate(name):
-			return fmt.Errorf("%s belongs to git or pith, and is not served", path)
-		case workspace.IsSecret(name) && !workspace.NamedByAny(f.Overlays.Forced, name):
-			return fmt.Errorf("%s looks like a file of secrets, so it is left out; to allow it: control action=include target=%s", path, text.Word(name))
-		}
+	return cmp.Or(f.checkName(path, path), f.checkName(path, target))
+}
+
+// checkName is Readable for one of a path's names. An indexed file is never a
+// symlink, so it needs only this, which makes no system call.
+func (f *Files) checkName(path, name string) error {
+	if f.unfiltered {
+		return nil
+	}
+	switch hiddenBy := f.Overlays.Of(name).HiddenBy; {
+	case hiddenBy != "":
+		return fmt.Errorf("%s is %s", path, hiddenBy)
+	case workspace.IsPrivate(name):
+		return fmt.Errorf("%s belongs to git or pith, and is not served", path)
+	case workspace.IsSecret(name) && !workspace.NamedByAny(f.Overlays.Forced, name):
+		return fmt.Errorf("%s looks like a file of secrets, so it is left out; to allow it: control action=include target=%s", path, text.Word(name))
 	}
 	return nil
 }
 
-// Text is a file as UTF-8, with its line endings. It does not check Readable.
-func (f *Files) Text(path string) ([]byte, error) { return f.TextInto(nil, path) }
+// Bytes is a file as it is on disk.
+func (f *Files) Bytes(path string) ([]byte, error) {
+	if err := f.Readable(path); err != nil {
+		return nil, err
+	}
+	return f.Workspace.ReadFile(path)
+}
 
-// TextInto is Text that may use buffer's memory.
-func (f *Files) TextInto(buffer []byte, path string) ([]byte, error) {
+// Text is a file as UTF-8, with its line endings.
+func (f *Files) Text(path string) ([]byte, error) {
+	if err := f.Readable(path); err != nil {
+		return nil, err
+	}
+	return f.readText(nil, path)
+}
+
+func (f *Files) readText(buffer []byte, path string) ([]byte, error) {
 	raw, err := f.Workspace.ReadInto(buffer, path)
 	if err != nil {
 		return nil, err
@@ -72,7 +101,7 @@ func (f *Files) TextInto(buffer []byte, path string) ([]byte, error) {
 	return decoded, nil
 }
 
-// Load reads and outlines a file. It does not check Readable.
+// Load reads and outlines a file.
 func (f *Files) Load(ctx context.Context, path string) (*Document, error) {
 	content, err := f.Text(path)
 	if err != nil {

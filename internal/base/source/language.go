@@ -13,6 +13,6 @@ func (f *Files) Language(file string) string {
 	if language != "" || path.Ext(file) != "" {
 		return language
 	}
-	content, _ := f.Text(file) // a file that cannot be read has no language
+	content, _ := f.readText(nil, file) // a file that cannot be read has no language
 	return syntax.Detect(file, content)
 }

@@ -27,6 +27,18 @@ func NewView(files *Files, snapshot *index.Snapshot) *View {
 	})}
 }
 
+// Unfiltered is the view with Files.Unfiltered's reads. Paths still leaves hidden files out.
+func (v *View) Unfiltered() *View { return &View{v.Files.Unfiltered(), v.Index, v.Paths} }
+
+// TextAt is Text for the file with this ID in the index, and may use buffer's memory.
+func (v *View) TextAt(buffer []byte, id int) ([]byte, error) {
+	path := v.Index.Path(id)
+	if err := v.checkName(path, path); err != nil {
+		return nil, err
+	}
+	return v.readText(buffer, path)
+}
+
 // File describes an indexed text file, hidden or not.
 func (v *View) File(path string) (index.File, bool) { return v.Index.File(path) }
 
@@ -44,7 +56,7 @@ func (v *View) Skipped() index.Skipped { return v.Index.Skipped() }
 
 // Outline is a file's outline. If that is cached, the file is not read.
 func (v *View) Outline(ctx context.Context, path string) (*syntax.Outline, error) {
-	if file, indexed := v.File(path); indexed {
+	if file, indexed := v.File(path); indexed && v.checkName(path, path) == nil {
 		if language := syntax.Detect(path, nil); language != "" {
 			if outline, cached := v.Parser.Cached(language, file.Hash); cached {
 				return outline, nil

@@ -83,10 +83,7 @@ func read(files *source.Files, asked string, locate Locate) (f file, err error) 
 	if f.path, err = locate(asked); err != nil {
 		return f, err
 	}
-	if err := files.Readable(f.path); err != nil {
-		return f, err
-	}
-	if f.raw, err = files.Workspace.ReadFile(f.path); err != nil {
+	if f.raw, err = files.Bytes(f.path); err != nil {
 		return f, err
 	}
 	f.text, _, f.isText = text.Decode(f.raw)

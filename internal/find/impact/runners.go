@@ -199,8 +199,8 @@ func (f testFile) cargoTest() (run, []string) {
 }
 
 func (f testFile) javascriptRunner(folder string) string {
-	own, _ := f.view.Text(path.Join(folder, "package.json"))
-	top, _ := f.view.Text("package.json")
+	own, _ := f.view.Unfiltered().Text(path.Join(folder, "package.json"))
+	top, _ := f.view.Unfiltered().Text("package.json")
 	for _, evidence := range [][]byte{f.Text, own, top} {
 		for _, runner := range [][2]string{
 			{"node:test", "node --test"}, {"vitest", "npx vitest run"}, {"@playwright/test", "npx playwright test"}, {"jest", "npx jest"}, {"mocha", "npx mocha"},

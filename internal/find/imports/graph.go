@@ -131,7 +131,7 @@ func (c *Cache) skim(view *source.View, file string) header {
 	if known && cached.hash == indexed.Hash {
 		return cached.header
 	}
-	content, err := view.Text(file)
+	content, err := view.Unfiltered().Text(file)
 	if err != nil {
 		return header{}
 	}

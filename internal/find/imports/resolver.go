@@ -95,7 +95,7 @@ type request struct {
 // Resolver resolves imports among all of a view's files, hidden ones too.
 func (c *Cache) Resolver(ctx context.Context, view *source.View) *Resolver {
 	return &Resolver{
-		ctx: ctx, view: view, cache: c, paths: view.Index.Paths(),
+		ctx: ctx, view: view.Unfiltered(), cache: c, paths: view.Index.Paths(),
 		resolved: map[request][]string{}, modules: map[string][]module{}, namespaces: map[string]map[string][]string{},
 		tsconfigs: map[string]*tsconfig{}, packages: map[string]*packageManifest{}, goPackages: map[string][]string{},
 		crates: map[string]*cargoManifest{}, placed: map[string]map[string][]string{},

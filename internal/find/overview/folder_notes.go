@@ -49,7 +49,7 @@ func (n notes) leadingNames(ctx context.Context, folder *node) []string {
 // text is that of a file in folder, or nil if the agent may not see one.
 func (n notes) text(folder *node, name string) []byte {
 	file := path.Join(folder.path, name)
-	if _, indexed := n.view.File(file); !indexed || n.view.Overlays.Hidden(file) {
+	if _, indexed := n.view.File(file); !indexed {
 		return nil
 	}
 	content, _ := n.view.Text(file)

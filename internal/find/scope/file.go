@@ -28,7 +28,7 @@ type File struct {
 }
 
 func load(ctx context.Context, view *source.View, path string) *File {
-	document, err := view.Load(ctx, path)
+	document, err := view.Unfiltered().Load(ctx, path)
 	if err != nil {
 		return nil
 	}

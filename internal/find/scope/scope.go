@@ -223,7 +223,7 @@ func (r *Resolver) outline(path string) *syntax.Outline {
 	}
 	outline, known := r.outlines[path]
 	if !known {
-		outline, _ = r.View.Outline(r.ctx, path)
+		outline, _ = r.View.Unfiltered().Outline(r.ctx, path)
 		r.outlines[path] = outline
 	}
 	return outline

@@ -42,7 +42,7 @@ func Exact(ctx context.Context, view *source.View, request Request) (*Result, er
 	if strings.Contains(request.Query, "\n") && !strings.Contains(request.Query, "(?x") {
 		result.Notes = append(result.Notes, "a match never spans lines: search for one line of the text")
 	}
-	files, err := countMatches(ctx, view, compiled, candidatesFor(view.Index, compiled, request))
+	files, err := countMatches(ctx, view.Unfiltered(), compiled, candidatesFor(view.Index, compiled, request))
 	if err != nil {
 		return nil, err
 	}

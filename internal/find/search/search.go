@@ -69,7 +69,7 @@ func withText(view *source.View, id int, use func(content []byte) error) error {
 	buffer := textBuffers.Get().(*[]byte)
 	defer textBuffers.Put(buffer)
 	*buffer = slices.Grow((*buffer)[:0], int(view.Index.At(id).Size))
-	content, err := view.TextInto(*buffer, view.Index.Path(id))
+	content, err := view.TextAt(*buffer, id)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	} else if err != nil {

@@ -53,7 +53,7 @@ func methodsElsewhere(ctx context.Context, view *source.View, match Match) []Def
 	}
 	var methods []Definition
 	for _, file := range view.FilesWith(owner.Name) {
-		if file == match.Path || path.Dir(file) != path.Dir(match.Path) || view.Overlays.Hidden(file) {
+		if file == match.Path || path.Dir(file) != path.Dir(match.Path) {
 			continue
 		}
 		outline, err := view.Outline(ctx, file)

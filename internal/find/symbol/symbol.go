@@ -143,7 +143,7 @@ func (p pattern) outline(ctx context.Context, view *source.View, file string) *s
 	if outline, cached := view.Parser.Cached(language, indexed.Hash); cached {
 		return outline
 	}
-	content, err := view.Text(file)
+	content, err := view.Unfiltered().Text(file) // matches in hidden files are counted
 	if err != nil || !p.substring && !syntax.MayDeclare(language, content, p.name) {
 		return nil
 	}

@@ -38,8 +38,7 @@ type Codebase struct {
 
 // NewCodebase looks at the code through files, and through view to search it.
 func NewCodebase(files *source.Files, view func(context.Context) (*source.View, error)) *Codebase {
-	unhidden := source.NewFiles(files.Workspace, files.Parser, source.Overlays{Forced: files.Overlays.Forced})
-	return &Codebase{unhidden, view, map[string]*source.Document{}, map[string][]Anchor{}}
+	return &Codebase{files.Unfiltered(), view, map[string]*source.Document{}, map[string][]Anchor{}}
 }
 
 // load is nil for a file that is gone, or is not text.

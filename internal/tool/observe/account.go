@@ -86,7 +86,7 @@ func filesOf(call *tool.Call, shown []tool.Shown, sent string, tokens int) (file
 		if call.Home() != call.Project {
 			files[i].Path = call.Project.Workspace.Abs(files[i].Path)
 		} else if files[i].InHand {
-			if content, err := call.Files().Text(files[i].Path); err == nil {
+			if content, err := call.Files().Unfiltered().Text(files[i].Path); err == nil {
 				files[i].Hash = xxh3.Hash(content)
 			}
 		}

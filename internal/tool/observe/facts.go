@@ -67,7 +67,7 @@ func tiedFacts(ctx context.Context, call *tool.Call, shown []tool.Shown) (tied [
 }
 
 func symbolsShown(ctx context.Context, call *tool.Call, path string, shown []tool.Shown) (names []string) {
-	document, err := call.Files().Load(ctx, path)
+	document, err := call.Files().Unfiltered().Load(ctx, path)
 	if err != nil {
 		return nil
 	}

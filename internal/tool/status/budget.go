@@ -40,7 +40,7 @@ func NewBudget(ctx context.Context, call *tool.Call, usage *session.Usage, detai
 	savings := &Savings{Baseline: "reading once, whole, each file that was read or edited", Spent: usage.Tokens + report.Schemas}
 	for i := 0; i < len(usage.Files) && ctx.Err() == nil; i++ {
 		if file := usage.Files[i]; file.InHand {
-			content, _ := call.Files().Text(file.Path) // one that is gone counts for nothing
+			content, _ := call.Files().Unfiltered().Text(file.Path) // one that is gone counts for nothing
 			savings.BaselineTokens += budget.Count(string(content))
 		}
 	}

@@ -75,7 +75,7 @@ func (c *tokenCounts) of(ctx context.Context, view *source.View) ([]int, error) 
 	err := parallel.Each(ctx, len(paths), func(i int) error {
 		file, _ := view.File(paths[i])
 		if hashes[i], counts[i] = file.Hash, c.byHash[file.Hash]; counts[i] == 0 {
-			content, _ := view.Text(paths[i]) // a file that has just gone costs nothing
+			content, _ := view.Unfiltered().Text(paths[i]) // a file that has just gone costs nothing
 			counts[i] = budget.Count(string(content))
 		}
 		return nil
