@@ -1,6 +1,3 @@
-// Package search finds code by what it is about, by a regular expression, or
-// by its path. It never keeps anything between calls, so an answer is the same
-// warm or cold.
 package search
 
 import (
