@@ -1,6 +1,3 @@
-// Package index keeps a project's words and identifiers searchable, and up to
-// date with its files. It never parses, never holds a file's text, and is never
-// the only copy of anything: whatever is damaged is built again.
 package index
 
 import (

@@ -1,6 +1,3 @@
-// Package edit changes a project's files, all or nothing, and takes changes
-// back. It never alters a byte that it was not asked to, writes outside the
-// root or into .git or .pith, or guesses which file is meant.
 package edit
 
 import (

@@ -1,7 +1,3 @@
-// Package filter shortens command output and logs to what an agent needs: every
-// failure, the totals, the start and the end. It reads a stream once, in
-// bounded memory. It never leaves a line out without saying so, and never
-// rewords what the user asked to see.
 package filter
 
 import (
