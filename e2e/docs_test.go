@@ -25,7 +25,10 @@ func readPage(t *testing.T, path string) string {
 
 // Each page starts in a folder that holds examples/shop, as a clone does.
 func TestTheManualShowsWhatItsCommandsPrint(t *testing.T) {
-	for _, path := range []string{"../README.md", "../docs/guide.md", "../docs/small-models.md"} {
+	for _, path := range testkit.Pages(t, "..") {
+		if !strings.Contains(readPage(t, path), "```console\n") {
+			continue
+		}
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
 			user := newSandbox(t, testkit.Tree(t, nil))
@@ -37,7 +40,7 @@ func TestTheManualShowsWhatItsCommandsPrint(t *testing.T) {
 			replayed, commands := replay(t, user, page)
 			switch {
 			case commands == 0:
-				t.Error("the page has no console block")
+				t.Error("the page's console blocks hold no command")
 			case steady(replayed) == steady(page):
 			case *update:
 				testkit.Write(t, ".", path, replayed)

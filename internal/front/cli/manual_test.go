@@ -31,3 +31,17 @@ func TestEveryCommandInTheManualIsUnderstood(t *testing.T) {
 		t.Error("found no command in the manual")
 	}
 }
+
+// The command line takes underscores too, but a reader should meet one spelling.
+func TestTheManualSpellsCommandsAndFlagsWithHyphens(t *testing.T) {
+	underscored := regexp.MustCompile(`(?:\bpith | --)[a-z]+_[a-z_]+`)
+	for _, path := range testkit.Pages(t, "../../..") {
+		page, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, spelling := range underscored.FindAllString(string(page), -1) {
+			t.Errorf("%s: write %q with hyphens", path, spelling)
+		}
+	}
+}
