@@ -21,7 +21,7 @@ var findSymbolTool = tool.Define(tool.Spec{
 	Name:      "find_symbol",
 	Summary:   "Find definitions by name, best first.",
 	Doc:       "Gives every definition of a name, with its place, kind and signature. See docs/symbols.md.",
-	Examples:  []string{"pith find_symbol Cart.total --include-body", "pith find_symbol /Cart --depth 1 --relative-path shop"},
+	Examples:  []string{"pith find-symbol Cart.total --include-body", "pith find-symbol /Cart --depth 1 --relative-path shop"},
 	Effect:    tool.Reads,
 	MaxTokens: 2000,
 }, func(ctx context.Context, call *tool.Call, a findSymbolArgs) (_ tool.Result, err error) {

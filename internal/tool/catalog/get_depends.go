@@ -25,7 +25,7 @@ var getDependsTool = tool.Define(tool.Spec{
 	Name:      "get_depends",
 	Summary:   "What a symbol or file uses, and what uses it.",
 	Doc:       "For a file, follows imports to files by each language's usual rule. For a symbol, lists the symbols that it names and those that name it. See docs/symbols.md.",
-	Examples:  []string{"pith get_depends shop/cart.py", "pith get_depends Cart.total --direction used_by --depth 2"},
+	Examples:  []string{"pith get-depends shop/cart.py", "pith get-depends Cart.total --direction used_by --depth 2"},
 	Effect:    tool.Reads,
 	MaxTokens: 2000,
 }, func(ctx context.Context, call *tool.Call, a getDependsArgs) (tool.Result, error) {
