@@ -31,6 +31,7 @@ const (
 	Shell      Op = "Shell"
 	Filter     Op = "Filter"
 	Overlays   Op = "Overlays"
+	SentFiles  Op = "SentFiles"
 	Session    Op = "Session"
 	Memory     Op = "Memory"
 	Status     Op = "Status"

@@ -9,6 +9,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
 	"os/exec"
 	"time"
 )
@@ -22,7 +23,10 @@ type Command struct {
 	Program string
 	Args    []string
 	Dir     string
-	// Env changes pith's environment: "NAME=value" sets, and "NAME" removes.
+	// Inherit is the environment that the child starts from, and whose PATH
+	// finds Program. It is pith's own when nil.
+	Inherit []string
+	// Env changes that environment: "NAME=value" sets, and "NAME" removes.
 	Env []string
 	// Stdin is empty when nil.
 	Stdin io.Reader
@@ -84,13 +88,16 @@ func Start(ctx context.Context, command Command) (*Process, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	path, err := LookPath(command.Program)
+	if command.Inherit == nil {
+		command.Inherit = os.Environ()
+	}
+	path, err := LookPathIn(command.Inherit, command.Program)
 	if err != nil {
 		return nil, err
 	}
 	cmd := exec.Command(path, command.Args...)
 	cmd.Dir, cmd.Stdin = command.Dir, command.Stdin
-	cmd.Env = environment(cmd.Environ(), command.Env)
+	cmd.Env = command.environment()
 	cmd.WaitDelay = quietPeriod // a reader given as Stdin may never end
 
 	limit := cmp.Or(command.MaxOutput, DefaultMaxOutput)

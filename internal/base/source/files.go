@@ -8,6 +8,7 @@ import (
 	"context"
 	"fmt"
 
+	"pith/internal/base/next"
 	"pith/internal/base/syntax"
 	"pith/internal/base/text"
 	"pith/internal/base/workspace"
@@ -68,7 +69,7 @@ func (f *Files) checkName(path, name string) error {
 	case workspace.IsPrivate(name):
 		return fmt.Errorf("%s belongs to git or pith, and is not served", path)
 	case workspace.IsSecret(name) && !workspace.NamedByAny(f.Overlays.Forced, name):
-		return fmt.Errorf("%s looks like a file of secrets, so it is left out; to allow it: control action=include target=%s", path, text.Word(name))
+		return fmt.Errorf("%s looks like a file of secrets, so it is left out; to allow it: %s", path, next.Overlays.Action("include", "target", name))
 	}
 	return nil
 }

@@ -15,6 +15,8 @@ import (
 	"strings"
 	"sync"
 	"syscall"
+
+	"pith/internal/base/next"
 )
 
 // StateFolder is the name of pith's own folder in a project.
@@ -238,7 +240,7 @@ func (w *Workspace) OpenFile(rel string) (*os.File, fs.FileInfo, error) {
 	switch {
 	case err != nil:
 	case info.IsDir():
-		err = fmt.Errorf("%s is a folder; compress lists its files", rel)
+		err = fmt.Errorf("%s is a folder; %s lists its files", rel, next.Outline)
 	case !info.Mode().IsRegular():
 		err = fmt.Errorf("%s is not a regular file", rel)
 	default:
@@ -262,7 +264,7 @@ func (w *Workspace) ReadInto(buffer []byte, rel string) ([]byte, error) {
 	}
 	defer file.Close()
 	if info.Size() > MaxReadSize {
-		return nil, fmt.Errorf("%s has %d MB, and the limit is %d MB; filter streams a file of any size", rel, info.Size()>>20, MaxReadSize>>20)
+		return nil, fmt.Errorf("%s has %d MB, and the limit is %d MB; %s streams a file of any size", rel, info.Size()>>20, MaxReadSize>>20, next.Filter)
 	}
 	data := slices.Grow(buffer[:0], int(info.Size()))[:info.Size()]
 	length, err := io.ReadFull(file, data)

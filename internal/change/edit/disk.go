@@ -10,6 +10,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"pith/internal/base/changeset"
+	"pith/internal/base/next"
 	"pith/internal/base/safefile"
 )
 
@@ -25,7 +26,7 @@ type onDisk struct {
 }
 
 func tooLarge(path string) error {
-	return fmt.Errorf("%s is, or would be, over the %d MB that edit can keep for undo; change it with shell", path, MaxFileBytes>>20)
+	return fmt.Errorf("%s is, or would be, over the %d MB that %s can keep for undo; change it with %s", path, MaxFileBytes>>20, next.Edit, next.Shell)
 }
 
 // read does not follow a link in the last part of the path.

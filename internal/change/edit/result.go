@@ -7,6 +7,7 @@ import (
 
 	"pith/internal/base/budget"
 	"pith/internal/base/changeset"
+	"pith/internal/base/next"
 	"pith/internal/base/syntax"
 	"pith/internal/base/text"
 )
@@ -123,7 +124,7 @@ func (r *Result) callForRest() string {
 	if r.ID == 0 {
 		return "see the diff, and raise max_tokens for all of it"
 	}
-	return fmt.Sprintf("edits action=diff id=%d", r.ID)
+	return next.EditLog.Action("diff", "id", r.ID).String()
 }
 
 func (f FileResult) summary(withSymbols bool) string {
@@ -157,32 +158,33 @@ func (r *Result) renderProblems(page *budget.Page) {
 			lines = append(lines, fmt.Sprintf("new syntax error (%s) %s:%d:%d: %s", f.Checker, f.Path, first.Line, first.Column, text.Shorten(first.Message, 200)))
 		}
 		if len(f.SyntaxErrors) > 1 {
-			lines = append(lines, fmt.Sprintf("… %d more: validate file_path=%s", len(f.SyntaxErrors)-1, text.Word(f.Path)))
+			lines = append(lines, fmt.Sprintf("… %d more: %s", len(f.SyntaxErrors)-1, next.Validate.With("file_path", f.Path)))
 		}
 		for _, warning := range f.Warnings {
 			lines = append(lines, f.Path+": "+warning)
 		}
 	}
-	page.Lines(lines, "validate the files")
+	page.Lines(lines, next.Validate.String()+" the files")
 }
 
 func (r *Result) renderUses(page *budget.Page) {
 	const mostLeft, mostCallers = 25, 10
 	for _, left := range r.Left {
-		left.render(page, "places left as "+left.Symbol, mostLeft, "search action=exact query="+left.Symbol)
+		left.render(page, "places left as "+left.Symbol, mostLeft, next.Search.Action("exact", "query", left.Symbol))
 	}
 	for _, f := range r.Files {
 		for _, change := range f.Signatures {
+			callers := next.Impact.With("target", change.Symbol)
 			if change.Callers != nil {
-				change.Callers.render(page, "signature of "+change.Symbol+" changed; callers", mostCallers, "impact target="+change.Symbol)
+				change.Callers.render(page, "signature of "+change.Symbol+" changed; callers", mostCallers, callers)
 			} else {
-				page.Must("signature of " + change.Symbol + " changed; for callers: impact target=" + change.Symbol)
+				page.Must("signature of " + change.Symbol + " changed; for callers: " + callers.String())
 			}
 		}
 	}
 }
 
-func (u Uses) render(page *budget.Page, title string, most int, callForRest string) {
+func (u Uses) render(page *budget.Page, title string, most int, callForRest next.Call) {
 	title += fmt.Sprintf(": %d", len(u.Places)+u.Hidden)
 	if u.Hidden > 0 {
 		title += fmt.Sprintf(", of which %d in excluded files", u.Hidden)
@@ -195,7 +197,7 @@ func (u Uses) render(page *budget.Page, title string, most int, callForRest stri
 			line += " [" + place.Kind + "]"
 		}
 		return line
-	}, callForRest)
+	}, callForRest.String())
 }
 
 func (r *Result) renderDiffs(page *budget.Page, files []FileResult) {

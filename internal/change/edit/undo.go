@@ -10,6 +10,7 @@ import (
 
 	"pith/internal/base/changeset"
 	"pith/internal/base/linediff"
+	"pith/internal/base/next"
 	"pith/internal/base/text"
 )
 
@@ -27,7 +28,7 @@ func (e *Editor) Undo(ctx context.Context, entry changeset.Entry, summary string
 	}
 	for _, file := range entry.Files {
 		if !file.Kept() {
-			return nil, refuse(fmt.Errorf("it came from %s, with no copy of %s; git may have one, and edits action=history file=%[2]s gives the ids of earlier entries", entry.Origin, text.Word(file.Path)))
+			return nil, refuse(fmt.Errorf("it came from %s, with no copy of %s; git may have one, and %s gives the ids of earlier entries", entry.Origin, text.Word(file.Path), next.EditLog.Action("history", "file", file.Path)))
 		}
 		if err := e.checkRecorded(file.Path); err != nil {
 			return nil, refuse(err)
@@ -40,7 +41,7 @@ func (e *Editor) Undo(ctx context.Context, entry changeset.Entry, summary string
 	undo := changeset.Entry{Origin: "undo", Undoes: entry.ID, Summary: cmp.Or(summary, entry.Summary)}
 	result, err := e.transact(ctx, pathsOf(entry), undo, dryRun, func(d *draft) error {
 		if err := d.revert(files); err != nil {
-			return refuse(fmt.Errorf("%w; undo the later entry first (edits action=history), or see edits action=diff id=%d and use edit", err, entry.ID))
+			return refuse(fmt.Errorf("%w; undo the later entry first (%s), or see %s and use %s", err, next.EditLog.Action("history"), next.EditLog.Action("diff", "id", entry.ID), next.Edit))
 		}
 		return nil
 	})

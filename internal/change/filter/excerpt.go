@@ -2,18 +2,18 @@ package filter
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"pith/internal/base/budget"
+	"pith/internal/base/next"
 	"pith/internal/base/text"
 )
 
 // Source is where the whole text can be had again.
 type Source struct {
-	// Argument names it in a call of filter, such as `saved=k3f9a2`.
-	Argument string
+	// Call is the call that filters it again.
+	Call next.Call
 	// Keep, if set, is called before a note names the source. It returns a
 	// remark if the text could not be kept in full.
 	Keep func() (remark string)
@@ -26,10 +26,11 @@ type Excerpt struct {
 	Lines   int `json:"lines"`
 	LeftOut int `json:"lines_left_out"`
 
-	// more says what the next page holds, and next is the arguments that show it.
-	more, next string
-	// whole is the arguments that show everything, unless next does.
-	whole string
+	// more says what the next page holds, and nextPage is the call that shows it.
+	more     string
+	nextPage next.Call
+	// shortened is set where only the raw text shows everything.
+	shortened bool
 }
 
 // Note says what was left out and the call that shows it. It is empty if nothing was.
@@ -52,15 +53,15 @@ func (e Excerpt) Tokens(source Source) int {
 }
 
 func (e Excerpt) note(source Source) string {
-	call := "filter " + source.Argument
+	whole := source.Call.With("raw", true)
 	var parts []string
 	if e.more != "" {
-		parts = append(parts, e.more+": "+call+" "+e.next)
+		parts = append(parts, e.more+": "+e.nextPage.String())
 	}
-	if e.whole != "" && e.LeftOut == 0 {
-		parts = append(parts, "long lines were cut: "+call+" "+e.whole)
-	} else if e.whole != "" {
-		parts = append(parts, fmt.Sprintf("%d of %d lines left out: %s %s", e.LeftOut, e.Lines, call, e.whole))
+	if e.shortened && e.LeftOut == 0 {
+		parts = append(parts, "long lines were cut: "+whole.String())
+	} else if e.shortened {
+		parts = append(parts, fmt.Sprintf("%d of %d lines left out: %s", e.LeftOut, e.Lines, whole))
 	}
 	if len(parts) == 0 {
 		return ""
@@ -91,11 +92,11 @@ func (o *Output) page(tokens int, source Source) Excerpt {
 		if end := strings.LastIndexByte(shown, '\n'); end >= 0 {
 			shown = shown[:end+1]
 		}
-		next := first + strings.Count(shown, "\n")
-		excerpt := Excerpt{Text: budget.Printable(shown), Lines: o.lines, LeftOut: o.lines - next + 1, next: "raw=true from_line=" + strconv.Itoa(next)}
-		if excerpt.more = fmt.Sprintf("%d of %d lines left out", excerpt.LeftOut, o.lines); next == first {
+		from := first + strings.Count(shown, "\n")
+		excerpt := Excerpt{Text: budget.Printable(shown), Lines: o.lines, LeftOut: o.lines - from + 1, nextPage: source.Call.With("raw", true, "from_line", from)}
+		if excerpt.more = fmt.Sprintf("%d of %d lines left out", excerpt.LeftOut, o.lines); from == first {
 			excerpt.Text += "\n"
-			excerpt.next += " from_byte=" + strconv.Itoa(o.options.FromByte+len(shown))
+			excerpt.nextPage = excerpt.nextPage.With("from_byte", o.options.FromByte+len(shown))
 		}
 		return excerpt
 	})
@@ -121,19 +122,17 @@ func (o *Output) filtered(tokens int, source Source) Excerpt {
 	return fit(tokens, source, func(room int) Excerpt {
 		selection := digest.choose(room)
 		excerpt := Excerpt{Text: selection.text(), Lines: o.lines, LeftOut: o.lines - selection.linesShown()}
-		excerpt.more, excerpt.next = o.nextPage(selection)
+		excerpt.more, excerpt.nextPage = o.nextPage(selection, source.Call)
 		if o.options.Pattern != "" && digest.counts[entry] == 0 {
 			excerpt.Text = "no line matches\n"
 		}
-		if excerpt.LeftOut > 0 || selection.cutsLines() {
-			excerpt.whole = "raw=true"
-		}
+		excerpt.shortened = excerpt.LeftOut > 0 || selection.cutsLines()
 		return excerpt
 	})
 }
 
 // nextPage names the most important things that were left out.
-func (o *Output) nextPage(s *selection) (more, next string) {
+func (o *Output) nextPage(s *selection, call next.Call) (string, next.Call) {
 	for _, kind := range []kind{failure, entry, warning} {
 		left := s.counts[kind] - s.shown[kind]
 		if kind == warning {
@@ -145,7 +144,7 @@ func (o *Output) nextPage(s *selection) (more, next string) {
 		noun := kindNames[kind]
 		switch {
 		case o.options.Pattern != "":
-			noun, next = "match", "pattern="+strconv.Quote(o.options.Pattern)+" "
+			noun, call = "match", call.With("pattern", next.Quoted(o.options.Pattern))
 		case kind == failure && left == s.folded[kind]:
 			noun = "similar failure"
 		case kind == entry:
@@ -155,7 +154,7 @@ func (o *Output) nextPage(s *selection) (more, next string) {
 		if s.shown[kind] > 0 {
 			from = max(from, o.options.FromLine+1)
 		}
-		return text.Plural(left, "more "+noun), next + "from_line=" + strconv.Itoa(from)
+		return text.Plural(left, "more "+noun), call.With("from_line", from)
 	}
-	return "", ""
+	return "", call
 }

@@ -14,12 +14,13 @@ import (
 	"pgregory.net/rapid"
 
 	"pith/internal/base/budget"
+	"pith/internal/base/next"
 	"pith/internal/base/text"
 	"pith/internal/change/cmdline"
 	"pith/internal/testkit"
 )
 
-var testSource = Source{Argument: "saved=abc123"}
+var testSource = Source{Call: next.Filter.With("saved", "abc123")}
 
 func read(t rapid.TB, input string, options Options) *Output {
 	t.Helper()
@@ -81,7 +82,7 @@ func TestUnknownOutputKeepsStartEndAndErrorsWithContext(t *testing.T) {
 	steps := numbered(200, "copy #\ncheck #\n")
 	input := "deploy begins\n" + steps + "open the vault\nERROR: wrong key\n  key id 7\ngiving up\n" + steps + "deploy ends\n"
 	wantAll(t, show(t, input, Options{}, 2000), "deploy begins\n", "open the vault\nERROR: wrong key\n  key id 7\ngiving up\n", "deploy ends\n",
-		"!copy 100\n", " of 806 lines left out: filter saved=abc123 raw=true")
+		"!copy 100\n", " of 806 lines left out: Filter saved=abc123 raw=true")
 }
 
 func TestColourProgressAndRepeats(t *testing.T) {
@@ -110,7 +111,7 @@ func TestEveryFailureIsOnSomePage(t *testing.T) {
 		all := pages(t, numbered(300, format), Options{}, 600)
 		wantAll(t, strings.Join(all, ""), strings.Fields(numbered(300, "<#> "))...)
 	}
-	wantAll(t, show(t, numbered(300, "--- FAIL: TestCase# (0.00s)\n")+"FAIL\tshop\t1s\n", Options{}, 200), "FAIL\tshop\t1s", " more failures: filter saved=abc123 from_line=")
+	wantAll(t, show(t, numbered(300, "--- FAIL: TestCase# (0.00s)\n")+"FAIL\tshop\t1s\n", Options{}, 200), "FAIL\tshop\t1s", " more failures: Filter saved=abc123 from_line=")
 }
 
 func TestKilledRunNamesWhatItKnows(t *testing.T) {
@@ -203,7 +204,7 @@ func TestDocumentsArePagedAndLogsAreNot(t *testing.T) {
 func TestPattern(t *testing.T) {
 	input := numbered(1000, "GET /item/#\n")
 	wantAll(t, show(t, input, Options{Pattern: `(?i)ITEM/(77|88)$`}, 2000), "77: GET /item/77\n88: GET /item/88\n…")
-	wantAll(t, show(t, input, Options{Pattern: "GET"}, 100), ` more matches: filter saved=abc123 pattern="GET" from_line=`)
+	wantAll(t, show(t, input, Options{Pattern: "GET"}, 100), ` more matches: Filter saved=abc123 pattern="GET" from_line=`)
 	wantAll(t, show(t, input, Options{Pattern: "POST"}, 100), "no line matches")
 	if _, err := Read(t.Context(), strings.NewReader(input), Options{Pattern: "("}); err == nil {
 		t.Error("a broken pattern was taken")

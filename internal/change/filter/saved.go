@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 
+	"pith/internal/base/next"
 	"pith/internal/base/safefile"
 )
 
@@ -127,7 +128,7 @@ func (r *Recording) Replay(read func(io.Reader) error) error {
 
 // Source names the recording, once it has been replayed.
 func (r *Recording) Source() Source {
-	return Source{Argument: "saved=" + r.id, Keep: sync.OnceValue(func() string {
+	return Source{Call: next.Filter.With("saved", r.id), Keep: sync.OnceValue(func() string {
 		if r.file == nil {
 			if r.save(r.pending); r.file != nil {
 				r.file.Close()

@@ -5,20 +5,23 @@ package guard
 
 import (
 	"cmp"
-	"os"
 	"slices"
 	"strings"
 
+	"pith/internal/base/environ"
 	"pith/internal/base/words"
 	"pith/internal/change/cmdline"
 )
 
 // Place is where a command would run.
 type Place struct {
-	Dir  string
-	Home string
+	Dir string
+	// Env gives the command's variables, and the home folder to protect.
+	Env []string
 	// Roots are the project's folders: its root, and a linked worktree in use.
 	Roots []string
+
+	home string
 }
 
 // Verdict is the guard's opinion. The zero value has no objection.
@@ -28,9 +31,10 @@ type Verdict struct {
 	Warnings []string
 }
 
-// Check reads command, with pith's own environment for its variables.
+// Check gives the verdict on a command line.
 func Check(command string, place Place) Verdict {
-	script := cmdline.Parse(command, place.Dir, append(os.Environ(), "HOME="+place.Home))
+	place.home = environ.Home(place.Env)
+	script := cmdline.Parse(command, place.Dir, append(slices.Clip(place.Env), "HOME="+place.home))
 	if script.Multiplies {
 		return Verdict{Refusal: forkBomb}
 	}

@@ -31,7 +31,7 @@ func TestVerdicts(t *testing.T) {
 		if line == "" {
 			continue
 		}
-		verdict := Check(strings.ReplaceAll(line, "⏎", "\n"), Place{Dir: root, Home: home, Roots: []string{root}})
+		verdict := Check(strings.ReplaceAll(line, "⏎", "\n"), Place{Dir: root, Env: []string{"HOME=" + home, "USERPROFILE=" + home}, Roots: []string{root}})
 		got := "allowed"
 		if verdict.Refusal != "" {
 			got = "refused: " + verdict.Refusal
@@ -49,7 +49,7 @@ func FuzzCheck(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, command string) {
-		place := Place{Dir: "/work/shop", Home: "/home/me", Roots: []string{"/work/shop"}}
+		place := Place{Dir: "/work/shop", Env: []string{"HOME=/home/me"}, Roots: []string{"/work/shop"}}
 		Check(command, place)
 		message := "git commit -m '" + strings.ReplaceAll(command, "'", "") + "'"
 		if verdict := Check(message, place); verdict.Refusal != "" {

@@ -42,7 +42,7 @@ func (p Place) removal(call *cmdline.Call) string {
 		}
 	case "chmod", "chown":
 		if call.Has("-R", "--recursive") {
-			p.Roots, p.Home = nil, ""
+			p.Roots, p.home = nil, ""
 			verb, targets = "change the permissions of", call.Operands()
 		}
 	case "rd", "rmdir", "del":
@@ -120,7 +120,7 @@ func (p Place) precious(call *cmdline.Call, target string) string {
 	switch {
 	case full == "/" || real == "/" || isDrive(full):
 		return "the whole file system"
-	case takes(p.Home):
+	case takes(p.home):
 		return "the home folder"
 	case slices.ContainsFunc(p.Roots, takes):
 		return "the project's root"

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"pith/internal/base/next"
 	"pith/internal/base/secret"
 	"pith/internal/base/text"
 )
@@ -42,7 +43,7 @@ func (j *Jobs) Start(command Command, root string, watch *Watch) (*Job, error) {
 	defer j.mutex.Unlock()
 	running := slices.DeleteFunc(slices.Clone(j.all), func(job *Job) bool { return !job.Running() })
 	if len(running) >= maxRunningJobs {
-		return nil, fmt.Errorf("%d jobs are running, which is the most; end one with shell job=ID stop=true%s", len(running), describe(running))
+		return nil, fmt.Errorf("%d jobs are running, which is the most; end one with %s%s", len(running), next.Shell.With("job", "ID", "stop", true), describe(running))
 	}
 	run, err := Start(context.Background(), command)
 	if err != nil {
@@ -69,7 +70,7 @@ func (j *Jobs) Find(id string) (*Job, error) {
 		}
 	}
 	if len(j.all) == 0 {
-		return nil, fmt.Errorf("no job %s: this server has none, and a job ends with its server; shell cmd=… background=true starts one", id)
+		return nil, fmt.Errorf("no job %s: this server has none, and a job ends with its server; %s starts one", id, next.Shell.With("cmd", "…", "background", true))
 	}
 	return nil, fmt.Errorf("no job %s; there are:%s", id, describe(j.all))
 }

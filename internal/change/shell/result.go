@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"pith/internal/base/budget"
+	"pith/internal/base/next"
 	"pith/internal/base/proc"
 )
 
@@ -77,7 +78,7 @@ func (r *Result) Outcome() string {
 	}
 	switch {
 	case r.Status == Running && r.stdout.Output == nil:
-		return fmt.Sprintf("started: shell job=%s gives its output, and with stop=true ends it", r.Job)
+		return fmt.Sprintf("started: %s gives its output, and with stop=true ends it", next.Shell.With("job", r.Job))
 	case r.Status == Running:
 		return "running for " + took
 	case r.Status == TimedOut:

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -16,6 +15,7 @@ import (
 	"sync"
 	"time"
 
+	"pith/internal/base/environ"
 	"pith/internal/base/proc"
 	"pith/internal/change/cmdline"
 	"pith/internal/change/filter"
@@ -37,12 +37,14 @@ var unattended = []string{
 type Command struct {
 	Line string
 	Dir  string
+	// Env is the whole environment that it runs in.
+	Env []string
 	// Timeout is unlimited when zero.
 	Timeout time.Duration
 	Archive filter.Archive
 }
 
-func (c Command) parse() *cmdline.Script { return cmdline.Parse(c.Line, c.Dir, os.Environ()) }
+func (c Command) parse() *cmdline.Script { return cmdline.Parse(c.Line, c.Dir, c.Env) }
 
 // Run is a command that has started.
 type Run struct {
@@ -73,8 +75,8 @@ func Start(ctx context.Context, command Command) (*Run, error) {
 	run := &Run{Command: command, script: command.parse(), started: time.Now()}
 	run.stdout.recording, run.stderr.recording = command.Archive.Record(), command.Archive.Record()
 	run.process, err = proc.Start(ctx, proc.Command{
-		Program: program, Args: append(flags, command.Line), Dir: command.Dir,
-		Env:    append(slices.Clone(unattended), "PATH="+os.Getenv("PATH")), // whole, as in the user's own shell
+		Program: program, Args: append(flags, command.Line), Dir: command.Dir, Inherit: command.Env,
+		Env:    append(slices.Clone(unattended), "PATH="+environ.Get(command.Env, "PATH")), // whole, as in the user's own shell
 		Stdout: &run.stdout, Stderr: &run.stderr, Timeout: command.Timeout,
 	})
 	if err != nil {

@@ -3,6 +3,7 @@
 package shell
 
 import (
+	"os"
 	"strings"
 	"testing"
 
@@ -23,7 +24,7 @@ func TestTrackerFindsWhatACommandWrote(t *testing.T) {
 		for _, serving := range []bool{false, true} {
 			root := testkit.Repo(t, map[string]string{".gitignore": "*.log\n", "sub/b": "b"})
 			testkit.Write(t, root, "a", "a")
-			if got := written(t, Command{Line: line, Dir: root, Archive: filter.Archive{Dir: t.TempDir()}}, serving); got != want {
+			if got := written(t, Command{Line: line, Dir: root, Env: os.Environ(), Archive: filter.Archive{Dir: t.TempDir()}}, serving); got != want {
 				t.Errorf("%s (serving: %v): got %q, want %q", line, serving, got, want)
 			}
 		}
@@ -60,7 +61,7 @@ func written(t *testing.T, command Command, serving bool) string {
 func TestJobsAreBoundedAndEndTogether(t *testing.T) {
 	var jobs Jobs
 	defer jobs.Close()
-	command := Command{Line: "exec sleep 60", Dir: t.TempDir()}
+	command := Command{Line: "exec sleep 60", Dir: t.TempDir(), Env: os.Environ()}
 	for range maxRunningJobs {
 		if _, err := jobs.Start(command, command.Dir, nil); err != nil {
 			t.Fatal(err)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pith/internal/base/budget"
+	"pith/internal/base/next"
 	"pith/internal/base/syntax"
 	"pith/internal/base/text"
 )
@@ -84,7 +85,7 @@ func (v Verdict) lines(most int) []string {
 		lines = append(lines, fmt.Sprintf("  advice (%s): %s", v.TypeChecker, describe(problem)))
 	}
 	if more := len(lines) - 1 - most; most >= 0 && more > 0 {
-		return append(lines[:most+1], fmt.Sprintf("  … %d more: validate file_path=%s", more, text.Word(v.Path)))
+		return append(lines[:most+1], fmt.Sprintf("  … %d more: %s", more, next.Validate.With("file_path", v.Path)))
 	}
 	return lines
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"pith/internal/base/next"
 	"pith/internal/base/words"
 )
 
@@ -27,7 +28,7 @@ type ArgumentError struct{ message string }
 func (e *ArgumentError) Error() string { return e.message }
 
 func (r Request) needs(argument string) error {
-	return &ArgumentError{"bitbucket " + r.Action + " needs " + argument}
+	return &ArgumentError{fmt.Sprintf("%s %s needs %s", next.Bitbucket, r.Action, argument)}
 }
 
 // oneOf gives the value of arguments that mean the same to an action.

@@ -202,7 +202,7 @@ func TestACutReplySaysHowToGetTheRest(t *testing.T) {
 	check(t, store, files{})
 	reply := budget.Fit(400, check(t, store, files{"a.go": many}).Render)
 	shown := strings.Count(reply, "\n--")
-	if want := fmt.Sprintf(`… %d more of 200: get_revs since="0000" skip=%d`, 200-shown, shown); shown == 0 || !strings.Contains(reply, want) {
+	if want := fmt.Sprintf(`… %d more of 200: Revisions since="0000" skip=%d`, 200-shown, shown); shown == 0 || !strings.Contains(reply, want) {
 		t.Fatalf("want %s in:\n%s", want, reply)
 	}
 	rest, err := store.Revisions(t.Context(), key, files{"a.go": many}, Query{Since: "0000", Skip: shown, Hidden: nothingHidden})

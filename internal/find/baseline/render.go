@@ -3,10 +3,10 @@ package baseline
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"pith/internal/base/budget"
+	"pith/internal/base/next"
 	"pith/internal/base/syntax/decl"
 	"pith/internal/base/text"
 )
@@ -49,7 +49,7 @@ func (c *Checked) Render(page *budget.Page) {
 	const tokensPerHash = 7
 	page.Must("hashes=" + strings.Join(c.Hashes[:min(len(c.Hashes), max(1, page.Left()/2/tokensPerHash))], ","))
 	page.List(len(c.Changes), func(i int) string { return c.block(c.Changes[i]) }, func(shown int) string {
-		return fmt.Sprintf("… %d more of %d: get_revs since=%q skip=%d", len(c.Changes)-shown, len(c.Changes), c.Before, shown)
+		return fmt.Sprintf("… %d more of %d: %s", len(c.Changes)-shown, len(c.Changes), revisionsSince(c.Before).With("skip", shown))
 	})
 }
 
@@ -112,7 +112,7 @@ type Revisions struct {
 // Render prints a line for each change, under the number of its revision.
 func (r *Revisions) Render(page *budget.Page) {
 	if r.Latest == "" {
-		page.Must("no revisions: this scope has no baseline yet; check starts one")
+		page.Must("no revisions: this scope has no baseline yet; " + next.Checkpoint.String() + " starts one")
 		return
 	}
 	r.admitGaps(page)
@@ -125,27 +125,27 @@ func (r *Revisions) Render(page *budget.Page) {
 		case i > 0 && change.Revision == all[i-1].Revision:
 			return change.line()
 		case change.Revision == "":
-			return "in no revision yet; check records these:\n" + change.line()
+			return "in no revision yet; " + next.Checkpoint.String() + " records these:\n" + change.line()
 		default:
 			return "rev " + change.Revision + "\n" + change.line()
 		}
 	}, func(shown int) string {
 		if shown >= len(r.Changes) {
-			return fmt.Sprintf("… %d more in no revision yet: check", len(all)-shown)
+			return fmt.Sprintf("… %d more in no revision yet: %s", len(all)-shown, next.Checkpoint)
 		}
-		return fmt.Sprintf("… %d more: get_revs since=%q skip=%d", len(all)-shown, revisionName(r.first-1), r.query.Skip+shown)
+		return fmt.Sprintf("… %d more: %s", len(all)-shown, revisionsSince(revisionName(r.first-1)).With("skip", r.query.Skip+shown))
 	})
 }
 
 func (r *Revisions) admitGaps(page *budget.Page) {
 	if r.query.Since == "" && r.first > 1 {
-		page.Footer(fmt.Sprintf(`… %s: get_revs since="0000"`, text.Plural(r.first-1, "earlier revision")))
+		page.Footer(fmt.Sprintf("… %s: %s", text.Plural(r.first-1, "earlier revision"), revisionsSince("0000")))
 	}
 	if r.last < r.latest {
-		page.Footer(fmt.Sprintf("… %s: get_revs since=%q", text.Plural(r.latest-r.last, "later revision"), revisionName(r.last)))
+		page.Footer(fmt.Sprintf("… %s: %s", text.Plural(r.latest-r.last, "later revision"), revisionsSince(revisionName(r.last))))
 	}
 	if r.Hidden > 0 {
-		page.Footer(text.Plural(r.Hidden, "change") + " in files that an overlay hides: control action=list")
+		page.Footer(text.Plural(r.Hidden, "change") + " in files that an overlay hides: " + next.ListOverlays.String())
 	}
 }
 
@@ -168,7 +168,7 @@ func (t *Texts) Missing() string {
 	if len(t.Unknown) == 0 {
 		return ""
 	}
-	missing := "unknown hash " + text.Shorten(strings.Join(t.Unknown, ", "), maxHeadBytes) + "; get_revs lists the known ones"
+	missing := "unknown hash " + text.Shorten(strings.Join(t.Unknown, ", "), maxHeadBytes) + "; " + next.Revisions.String() + " lists the known ones"
 	if len(t.Damaged) > 0 {
 		missing += "; cannot read " + strings.Join(t.Damaged, ", ")
 	}
@@ -190,7 +190,7 @@ func (t *Texts) Render(page *budget.Page) {
 			hashes = append(hashes, t.Entries[i].Hash)
 			needed += budget.Count(block(i)) + 1
 		}
-		return "… " + strconv.Itoa(len(t.Entries)-shown) + " not shown whole: get_text hashes=" + strings.Join(hashes, ",") + " max_tokens=" + strconv.Itoa(needed)
+		return fmt.Sprintf("… %d not shown whole: %s", len(t.Entries)-shown, next.ChangeText.With("hashes", strings.Join(hashes, ","), "max_tokens", needed))
 	}
 	if len(t.Entries) > 0 && !page.Fits(block(0)) {
 		page.Footer(rest(0))
@@ -212,3 +212,5 @@ func (c *Cleaned) Render(page *budget.Page) {
 	page.List(len(c.Foreign), func(i int) string { return "left alone, as pith did not write it: " + c.Foreign[i] },
 		func(shown int) string { return fmt.Sprintf("… and %d more", len(c.Foreign)-shown) })
 }
+
+func revisionsSince(name string) next.Call { return next.Revisions.With("since", next.Quoted(name)) }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"pith/internal/base/budget"
+	"pith/internal/base/next"
 	"pith/internal/base/syntax/decl"
 	"pith/internal/base/text"
 	"pith/internal/find/scope"
@@ -102,7 +103,7 @@ func walk(ctx context.Context, resolver *scope.Resolver, targets []Node, directi
 		w.UsedBy, err = w.levels(depth, using)
 	}
 	if len(w.hidden) > 0 {
-		w.Notes = append(w.Notes, text.Plural(len(w.hidden), "excluded file")+" not shown: control action=list")
+		w.Notes = append(w.Notes, text.Plural(len(w.hidden), "excluded file")+" not shown: "+next.ListOverlays.String())
 	}
 	slices.Sort(w.External)
 	w.External = slices.Compact(w.External)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"pith/internal/base/index"
+	"pith/internal/base/next"
 	"pith/internal/base/secret"
 	"pith/internal/base/source"
 	"pith/internal/base/text"
@@ -219,10 +220,10 @@ func (a *analyzer) doubts(found *references.Result) (doubts []string) {
 	}
 	skipped := slices.DeleteFunc(slices.Clone(a.view.Skipped()), func(skip index.Skip) bool { return skip.Reason == workspace.Binary })
 	if len(skipped) > 0 {
-		doubts = append(doubts, "skipped "+skipped.String()+": status view=health")
+		doubts = append(doubts, fmt.Sprintf("skipped %s: %s", skipped, next.Status.With("view", "health")))
 	}
 	if len(found.Unread) > 0 {
-		doubts = append(doubts, "could not read or outline "+text.Plural(len(found.Unread), "file")+" with the name: search action=exact")
+		doubts = append(doubts, "could not read or outline "+text.Plural(len(found.Unread), "file")+" with the name: "+next.Search.Action("exact").String())
 	}
 	if reason := found.UnnamedUse(); reason != "" {
 		doubts = append(doubts, reason)
@@ -258,7 +259,7 @@ func (a *analyzer) remarks(found *references.Result) (remarks []string) {
 		remarks = append(remarks, "also on "+text.Plural(len(file.References), "line")+" of its own file")
 	}
 	if a.Hidden > 0 {
-		remarks = append(remarks, text.Plural(a.Hidden, "excluded file")+" counted but not shown: control action=list")
+		remarks = append(remarks, text.Plural(a.Hidden, "excluded file")+" counted but not shown: "+next.ListOverlays.String())
 	}
 	if slices.ContainsFunc(found.Definitions, func(d scope.Definition) bool { return !d.Same(found.Definitions[0]) }) {
 		remarks = append(remarks, "these namesakes are counted together; file_path or Owner.name picks one")

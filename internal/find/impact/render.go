@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pith/internal/base/budget"
+	"pith/internal/base/next"
 	"pith/internal/base/text"
 )
 
@@ -68,7 +69,7 @@ func (r *Report) renderDefinitions(page *budget.Page) {
 		}
 	}
 	if shown < len(r.Definitions) {
-		page.Addf("… %s: find_symbol", text.Plural(len(r.Definitions)-shown, "more definition"))
+		page.Addf("… %s: %s", text.Plural(len(r.Definitions)-shown, "more definition"), next.FindSymbol)
 	}
 }
 
@@ -110,7 +111,7 @@ func listing(heading string, files []File, quote, markPossible bool) section {
 func sample(heading string, files []File, limit int) section {
 	listed := listing(heading, files[:min(len(files), limit)], false, false)
 	if len(files) > limit {
-		listed.lines = append(listed.lines, fmt.Sprintf("  … %s: search action=exact", text.Plural(len(files)-limit, "more file")))
+		listed.lines = append(listed.lines, fmt.Sprintf("  … %s: %s", text.Plural(len(files)-limit, "more file"), next.Search.Action("exact")))
 	}
 	return listed
 }

@@ -9,6 +9,7 @@ import (
 
 	"pith/internal/base/budget"
 	"pith/internal/base/index"
+	"pith/internal/base/next"
 	"pith/internal/base/parallel"
 	"pith/internal/base/source"
 	"pith/internal/base/syntax"
@@ -118,7 +119,7 @@ func (f *Folder) line(e Entry, names int, withSummary bool) string {
 // Render prints each file with its number of lines and as many names as fit.
 func (f *Folder) Render(page *budget.Page) {
 	if f.Hidden > 0 {
-		page.Footer(text.Plural(f.Hidden, "file") + " hidden by overlays: control action=list")
+		page.Footer(text.Plural(f.Hidden, "file") + " hidden by overlays: " + next.ListOverlays.String())
 	}
 	if len(f.skipped) > 0 {
 		page.Footer("not text: " + f.skipped.String())
@@ -136,5 +137,5 @@ func (f *Folder) Render(page *budget.Page) {
 			return
 		}
 	}
-	page.List(len(f.Entries), func(i int) string { return f.line(f.Entries[i], 0, false) }, budget.More(len(f.Entries), "raise max_tokens, or compress a subfolder"))
+	page.List(len(f.Entries), func(i int) string { return f.line(f.Entries[i], 0, false) }, budget.More(len(f.Entries), "raise max_tokens, or "+next.Outline.String()+" a subfolder"))
 }

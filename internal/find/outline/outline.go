@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"pith/internal/base/budget"
+	"pith/internal/base/next"
 	"pith/internal/base/source"
 	"pith/internal/base/syntax"
 	"pith/internal/base/syntax/decl"
@@ -87,7 +88,7 @@ func (m *Map) Render(page *budget.Page) {
 		page.Must(m.Problem)
 	}
 	if len(m.shown) == 0 {
-		page.Must(fmt.Sprintf("no symbols: read file_path=%q lines=\"1-%d\"", m.Path, max(m.Lines, 1)))
+		page.Must("no symbols: " + next.Read.With("file_path", next.Quoted(m.Path), "lines", next.Quoted(fmt.Sprint("1-", max(m.Lines, 1)))).String())
 		return
 	}
 	levels := map[string][]detail{
@@ -110,15 +111,16 @@ func (m *Map) Render(page *budget.Page) {
 
 func (m *Map) callForRest(shown int) string {
 	from := m.Symbols[shown].Start
+	path, lines := next.Quoted(m.Path), next.Quoted(fmt.Sprint(from, "-"))
 	switch {
 	case from == m.Symbols[0].Start: // by its lines, the rest is the same again
 		return "raise max_tokens"
 	case m.Revision != "":
-		return fmt.Sprintf("read file_path=%q rev=%q lines=\"%d-\", or raise max_tokens", m.Path, m.Revision, from)
+		return next.Read.With("file_path", path, "rev", next.Quoted(m.Revision), "lines", lines).String() + ", or raise max_tokens"
 	case m.mode == Dense || m.mode == Signatures:
-		return fmt.Sprintf("compress file_path=%q mode=%s lines=\"%d-\"", m.Path, m.mode, from)
+		return next.Outline.With("file_path", path, "mode", m.mode, "lines", lines).String()
 	}
-	return fmt.Sprintf("compress file_path=%q lines=\"%d-\"", m.Path, from)
+	return next.Outline.With("file_path", path, "lines", lines).String()
 }
 
 // addFolded leaves out fields, then all members, so that the whole file shows.
@@ -133,7 +135,7 @@ func (m *Map) addFolded(page *budget.Page) bool {
 	const leastLines = 5
 	for _, folded := range []func(*syntax.Symbol) bool{isField, isValue, isMember} {
 		kept := slices.DeleteFunc(slices.Clone(m.shown), func(place int) bool { return folded(&m.outline.Symbols[place]) })
-		rest := fmt.Sprintf("… %d smaller symbols left out: compress file_path=%q mode=map lines=\"A-B\"", len(m.shown)-len(kept), m.Path)
+		rest := fmt.Sprintf("… %d smaller symbols left out: %s", len(m.shown)-len(kept), next.Outline.With("file_path", next.Quoted(m.Path), "mode", "map", "lines", next.Quoted("A-B")))
 		if len(kept) >= leastLines && m.addAll(page, kept, detail{}, rest) {
 			return true
 		}

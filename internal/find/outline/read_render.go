@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"pith/internal/base/budget"
+	"pith/internal/base/next"
 	"pith/internal/base/text"
 )
 
@@ -44,7 +45,7 @@ func (r *Reading) Fits(tokens int) bool { return budget.Fits(r.whole(), tokens) 
 func (r *Reading) Render(page *budget.Page) {
 	page.Lines(r.Notes, "raise max_tokens")
 	if r.Map != nil {
-		page.Footer("too large to come whole: read symbols=[…] or lines=\"A-B\"")
+		page.Footer("too large to come whole: " + next.Read.With("symbols", "[…]").String() + ` or lines="A-B"`)
 		r.Map.Render(page)
 		return
 	}
@@ -81,21 +82,21 @@ func (r *Reading) renderPart(page *budget.Page, e Excerpt, later []Excerpt, isFi
 func (r *Reading) rest(e Excerpt, later []Excerpt, from, bytesSent int) string {
 	const mostRanges = 12
 	var ranges []string
-	count := 0
+	count, remark := 0, ""
 	for _, lines := range append([]Excerpt{{Start: from, End: e.End}}, later...) {
 		if lines.Start <= lines.End {
 			ranges, count = append(ranges, text.Range(lines.Start, lines.End)), count+lines.End-lines.Start+1
 		}
 	}
-	call := fmt.Sprintf("read lines=%q", strings.Join(ranges[:min(mostRanges, len(ranges))], ","))
+	call := next.Read.With("lines", next.Quoted(strings.Join(ranges[:min(mostRanges, len(ranges))], ",")))
 	if r.Revision != "" {
-		call += fmt.Sprintf(" rev=%q", r.Revision)
+		call = call.With("rev", next.Quoted(r.Revision))
 	}
 	if len(ranges) > mostRanges {
-		call += fmt.Sprintf(" (the first %d of %d ranges)", mostRanges, len(ranges))
+		remark = fmt.Sprintf(" (the first %d of %d ranges)", mostRanges, len(ranges))
 	}
 	if bytesSent > 0 {
-		return fmt.Sprintf("… line %d goes on: %s column=%d", from, call, bytesSent+1)
+		return fmt.Sprintf("… line %d goes on: %s%s", from, call.With("column", bytesSent+1), remark)
 	}
-	return fmt.Sprintf("… %s: %s", text.Plural(count, "more line"), call)
+	return fmt.Sprintf("… %s: %s%s", text.Plural(count, "more line"), call, remark)
 }

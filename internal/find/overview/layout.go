@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"pith/internal/base/budget"
+	"pith/internal/base/next"
 	"pith/internal/base/parallel"
 	"pith/internal/base/text"
 )
@@ -158,7 +159,7 @@ func (l layout) heading() string {
 	if len(s.files) == 0 {
 		return heading + "."
 	}
-	return heading + ". (N) counts files or symbols; open any entry with get_baseline path=…"
+	return heading + ". (N) counts files or symbols; open any entry with " + next.Overview.With("path", "…").String()
 }
 
 func mainLanguages(files []*node) string {

@@ -7,6 +7,7 @@ import (
 
 	"pith/internal/base/budget"
 	"pith/internal/base/index"
+	"pith/internal/base/next"
 	"pith/internal/base/source"
 	"pith/internal/base/text"
 )
@@ -64,7 +65,7 @@ func (r *Result) Render(page *budget.Page) {
 		page.Must(note)
 	}
 	if r.Hidden > 0 {
-		page.Footer(text.Plural(r.Hidden, "matching file") + " hidden by overlays: control action=list")
+		page.Footer(text.Plural(r.Hidden, "matching file") + " hidden by overlays: " + next.ListOverlays.String())
 	}
 	// A ranked list promises no completeness, unless it is empty.
 	if len(r.skipped) > 0 && (r.Action == ActionExact || r.Action != ActionFiles && len(r.Results) == 0) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pith/internal/base/budget"
+	"pith/internal/base/next"
 	"pith/internal/base/source"
 	"pith/internal/base/syntax"
 	"pith/internal/base/text"
@@ -81,10 +82,10 @@ func describe(match Match, depth int) Definition {
 // Render lists as many definitions as fit.
 func (r *Result) Render(page *budget.Page) {
 	if r.Hidden > 0 {
-		page.Footer(text.Plural(r.Hidden, "definition") + " in excluded files: control action=list")
+		page.Footer(text.Plural(r.Hidden, "definition") + " in excluded files: " + next.ListOverlays.String())
 	}
 	if len(r.Unparsed) > 0 {
-		page.Footer(fmt.Sprintf("%s with the name could not be outlined, such as %s; search still covers them", text.Plural(len(r.Unparsed), "file"), r.Unparsed[0]))
+		page.Footer(fmt.Sprintf("%s with the name could not be outlined, such as %s; %s still covers them", text.Plural(len(r.Unparsed), "file"), r.Unparsed[0], next.Search))
 	}
 	if len(r.Results) == 0 {
 		page.Must(NotFound(r.namePath, r.Nearest))
@@ -114,7 +115,7 @@ func NotFound(namePath string, nearest []string) string {
 	if len(nearest) > 0 {
 		return fmt.Sprintf("no symbol %s; nearest: %s", text.Shorten(namePath, 200), strings.Join(nearest, ", "))
 	}
-	return fmt.Sprintf("no symbol %s; try find_symbol with substring_matching=true, or search", text.Shorten(namePath, 200))
+	return fmt.Sprintf("no symbol %s; try %s with substring_matching=true, or %s", text.Shorten(namePath, 200), next.FindSymbol, next.Search)
 }
 
 func (d Definition) heading() string {
@@ -171,6 +172,6 @@ func (d Definition) render(page *budget.Page) {
 			return fmt.Sprintf("… %d more members: raise max_tokens", len(lines)-shown)
 		}
 		first := d.Start + max(shown-1, 0)
-		return fmt.Sprintf("… %d more lines: read file_path=%q lines=%q", d.End-first+1, d.Path, text.Range(first, d.End))
+		return fmt.Sprintf("… %d more lines: %s", d.End-first+1, next.Read.With("file_path", next.Quoted(d.Path), "lines", next.Quoted(text.Range(first, d.End))))
 	})
 }

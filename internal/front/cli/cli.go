@@ -11,6 +11,7 @@ import (
 	"syscall"
 	"time"
 
+	"pith/internal/base/next"
 	"pith/internal/tool"
 	"pith/internal/tool/catalog"
 )
@@ -41,6 +42,7 @@ type app struct {
 func Main(args []string) int {
 	ctx, stop := interruptible()
 	defer stop()
+	next.Spell = catalog.Spell
 	a := &app{registry: catalog.Registry()}
 	command, err := a.commandFor(os.Args[0], args).ExecuteContextC(ctx)
 	if code, isCode := errors.AsType[exitCode](err); isCode || err == nil || isClosedPipe(err) {

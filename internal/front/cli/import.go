@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"os"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -35,7 +36,7 @@ func (a *app) importCommand() *cobra.Command {
 			return a.withCaller(func(caller *tool.Caller) error {
 				report, err := importInto(command.Context(), caller)
 				if err == nil {
-					err = registry.ImportC3(command.Context(), report)
+					err = registry.ImportC3(command.Context(), os.Environ(), report)
 				}
 				if err == nil {
 					err = withCheckout(caller, func(checkout bitbucket.Checkout) error {

@@ -9,6 +9,7 @@ import (
 	"pith/internal/base/budget"
 	"pith/internal/base/changeset"
 	"pith/internal/base/linediff"
+	"pith/internal/base/next"
 	"pith/internal/base/secret"
 	"pith/internal/base/text"
 )
@@ -112,6 +113,6 @@ func (d *Diff) Render(page *budget.Page) {
 		}
 		return lines[i]
 	}, func(shown int) string {
-		return fmt.Sprintf("… %s more: edits action=diff id=%d%s offset=%d", text.Plural(len(lines)-shown, "line"), d.ID, Query{Path: d.path}.arguments(), d.offset+shown)
+		return fmt.Sprintf("… %s more: %s", text.Plural(len(lines)-shown, "line"), Query{Path: d.path}.addTo(next.EditLog.Action("diff", "id", d.ID)).With("offset", d.offset+shown))
 	})
 }

@@ -183,7 +183,7 @@ func TestDiffPagesWithoutAGap(t *testing.T) {
 		var rest string
 		body, rest, more = strings.Cut(body, "…")
 		if seen += body; more {
-			must(fmt.Sscanf(rest[strings.Index(rest, "edits"):], "edits action=diff id=1 offset=%d", &offset))
+			must(fmt.Sscanf(rest[strings.Index(rest, "EditLog"):], "EditLog action=diff id=1 offset=%d", &offset))
 		}
 	}
 	if whole := must(l.Diff(ctx, entry, "", 0, nothingHidden)).Files[0].Diff; seen != whole {

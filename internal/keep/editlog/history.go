@@ -10,6 +10,7 @@ import (
 
 	"pith/internal/base/budget"
 	"pith/internal/base/changeset"
+	"pith/internal/base/next"
 	"pith/internal/base/store"
 	"pith/internal/base/text"
 )
@@ -46,16 +47,15 @@ func (l *Listing) Render(page *budget.Page) {
 }
 
 func (l *Listing) render(page *budget.Page, action string, line func(i int) string) {
-	filters := l.query.arguments()
 	if len(l.Entries) == 0 {
-		page.Must(strings.TrimSuffix("the ledger has no entries with"+filters, " with"))
+		page.Must(strings.TrimSuffix(l.query.addTo(next.Call{}).Under("the ledger has no entries with"), " with"))
 		return
 	}
 	older := func(shown int) string {
 		if shown == 0 {
 			return "… raise max_tokens"
 		}
-		return fmt.Sprintf("… older: edits action=%s%s before=%d", action, filters, l.Entries[shown-1].ID)
+		return "… older: " + l.query.addTo(next.EditLog.Action(action)).With("before", l.Entries[shown-1].ID).String()
 	}
 	count := len(l.Entries)
 	if l.More {
@@ -69,18 +69,16 @@ func (l *Listing) render(page *budget.Page, action string, line func(i int) stri
 	}, older)
 }
 
-func (q Query) arguments() (printed string) {
+func (q Query) addTo(call next.Call) next.Call {
 	for _, filter := range [][2]string{{"file", q.Path}, {"branch", q.Branch}, {"tag", q.Tag}} {
-		if strings.Contains(filter[1], " ") {
-			printed += fmt.Sprintf(" %s=%q", filter[0], filter[1])
-		} else if filter[1] != "" {
-			printed += " " + filter[0] + "=" + filter[1]
+		if filter[1] != "" {
+			call = call.With(filter[0], filter[1])
 		}
 	}
 	if !q.Since.IsZero() {
-		printed += " since=" + q.Since.Format(time.RFC3339)
+		call = call.With("since", q.Since.Format(time.RFC3339))
 	}
-	return printed
+	return call
 }
 
 // describe prints an entry on one line, with the file that was asked about first.

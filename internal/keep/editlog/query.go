@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"pith/internal/base/changeset"
+	"pith/internal/base/next"
 	"pith/internal/base/store"
 	"pith/internal/base/text"
 )
@@ -125,7 +126,7 @@ func (l *Log) Choose(ctx context.Context, id int64, path string) (entry changese
 		return err
 	})
 	if err == nil && path != "" && !slices.ContainsFunc(entry.Files, func(file changeset.File) bool { return file.Path == path }) {
-		err = fmt.Errorf("entry %d did not change %s; edits action=history file=%[2]s lists those that did", id, text.Word(path))
+		err = fmt.Errorf("entry %d did not change %s; %s lists those that did", id, text.Word(path), next.EditLog.Action("history", "file", path))
 	}
 	return entry, err
 }
@@ -141,7 +142,7 @@ func latest(tx *store.Tx, path string) (id int64, err error) {
 			path, changeset.Staged, changeset.Committed).Scan(&id)
 	}
 	if errors.Is(err, sql.ErrNoRows) {
-		return 0, fmt.Errorf("the ledger has no edit of %s; edits action=history lists what it has", cmp.Or(path, "any file"))
+		return 0, fmt.Errorf("the ledger has no edit of %s; %s lists what it has", cmp.Or(path, "any file"), next.EditLog.Action("history"))
 	}
 	return id, err
 }
@@ -186,7 +187,7 @@ func entryByID(tx *store.Tx, id int64) (changeset.Entry, error) {
 		return changeset.Entry{}, err
 	}
 	if len(found) == 0 {
-		return changeset.Entry{}, fmt.Errorf("the ledger has no entry %d; edits action=history lists them", id)
+		return changeset.Entry{}, fmt.Errorf("the ledger has no entry %d; %s lists them", id, next.EditLog.Action("history"))
 	}
 	entry := found[0]
 	entry.Files, err = store.Collect(tx, func(f *changeset.File) []any {

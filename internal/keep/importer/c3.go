@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"pith/internal/base/changeset"
+	"pith/internal/base/next"
 	"pith/internal/base/text"
 	"pith/internal/keep/editlog"
 	"pith/internal/keep/memory"
@@ -116,7 +117,7 @@ func (s sources) sessions() (sessions []session.Imported) {
 		sessions[place[id]].Events = append(sessions[place[id]].Events, old.events()...)
 	}
 	if len(s.glob(".c3/conversations/*.jsonl*")) > 0 {
-		s.report.Skip(".c3/conversations", errors.New("search action=transcript reads the clients' own transcripts instead"))
+		s.report.Skip(".c3/conversations", fmt.Errorf("%s reads the clients' own transcripts instead", next.Search.Action("transcript")))
 	}
 	return sessions
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"pith/internal/base/budget"
+	"pith/internal/base/next"
 	"pith/internal/base/text"
 )
 
@@ -67,7 +68,7 @@ func (r *Review) Render(page *budget.Page) {
 		lines = append(lines, "faded: "+WithSalience(fact))
 	}
 	if len(r.Stale) > 0 {
-		page.Footer(howToMend)
+		page.Footer(howToMend())
 	}
 	page.Lines(lines, "raise max_tokens, or give a category")
 }
@@ -130,7 +131,7 @@ func (t *Trends) Render(page *budget.Page) {
 	for _, fact := range t.Fading {
 		lines = append(lines, "fading: "+WithSalience(fact))
 	}
-	page.Lines(lines, "memory action=lifespan")
+	page.Lines(lines, next.Memory.Action("lifespan").String())
 }
 
 // Graph is facts, linked through the files and symbols that they name.
@@ -190,5 +191,5 @@ func (g *Graph) Render(page *budget.Page) {
 			return text.Shorten(Anchor{Path: link.Path, Symbol: link.Symbol}.String()+": "+join(link.Facts, " "), 300)
 		}, budget.More(len(g.Links), "give a fact_id"))
 	})
-	page.List(len(g.Facts), func(i int) string { return g.Facts[i].short() }, budget.More(len(g.Facts), "memory action=fetch fact_id=ID"))
+	page.List(len(g.Facts), func(i int) string { return g.Facts[i].short() }, budget.More(len(g.Facts), next.Memory.Action("fetch", "fact_id", "ID").String()))
 }

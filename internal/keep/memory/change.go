@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"pith/internal/base/budget"
+	"pith/internal/base/next"
 	"pith/internal/base/store"
 )
 
@@ -77,7 +78,7 @@ func (s *Saved) Render(page *budget.Page) {
 	}
 	page.Must(line)
 	if s.Near != nil {
-		page.Must("near duplicate of " + s.Near.Earlier.short() + s.Near.note() + "\nto keep only the new one: memory action=delete fact_id=" + s.Near.Earlier.ID.String())
+		page.Must("near duplicate of " + s.Near.Earlier.short() + s.Near.note() + "\nto keep only the new one: " + next.Memory.Action("delete", "fact_id", s.Near.Earlier.ID).String())
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"pith/internal/base/budget"
+	"pith/internal/base/next"
 	"pith/internal/base/store"
 	"pith/internal/base/text"
 	"pith/internal/base/words"
@@ -176,12 +177,12 @@ func merge(tx *store.Tx, keeper, duplicate *Fact) error {
 // Render lists the merges, and how to take one back.
 func (c *Consolidated) Render(page *budget.Page) {
 	if len(c.Merged) == 0 {
-		page.Must("nothing merged: no two facts have the same wording; memory action=review lists near duplicates")
+		page.Must("nothing merged: no two facts have the same wording; " + next.Memory.Action("review").String() + " lists near duplicates")
 		return
 	}
-	page.Must("merged " + text.Plural(len(c.Merged), "duplicate") + "; memory action=update fact_id=ID brings one back")
+	page.Must("merged " + text.Plural(len(c.Merged), "duplicate") + "; " + next.Memory.Action("update", "fact_id", "ID").String() + " brings one back")
 	page.List(len(c.Merged), func(i int) string { return c.Merged[i].short() + " -> " + c.Merged[i].MergedInto.String() },
-		budget.More(len(c.Merged), "memory action=export has them"))
+		budget.More(len(c.Merged), next.Memory.Action("export").String()+" has them"))
 }
 
 // pairs finds for each fact the closest earlier one. It compares only the

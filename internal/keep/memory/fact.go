@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"pith/internal/base/next"
 )
 
 // MaxFactBytes bounds one fact.
@@ -33,7 +35,7 @@ func (id ID) MarshalText() ([]byte, error) { return []byte(id.String()), nil }
 func ParseID(s string) (ID, error) {
 	number, err := strconv.ParseInt(strings.TrimLeft(strings.TrimSpace(s), "fF#"), 10, 64)
 	if err != nil {
-		return 0, fmt.Errorf("%q is not a fact id such as f12; memory action=index lists them", s)
+		return 0, fmt.Errorf("%q is not a fact id such as f12; %s lists them", s, next.Memory.Action("index"))
 	}
 	return ID(number), nil
 }

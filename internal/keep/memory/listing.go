@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"pith/internal/base/budget"
+	"pith/internal/base/next"
 	"pith/internal/base/text"
 )
 
@@ -125,9 +126,11 @@ func WorstFirst(facts []Scored) (summary string) {
 		}
 	}
 	if len(facts) > 0 && facts[0].Grounding.Stale() {
-		summary += "\n" + howToMend
+		summary += "\n" + howToMend()
 	}
 	return summary
 }
 
-const howToMend = "memory action=update fact_id=ID confirms a fact; add fact=TEXT to correct it"
+func howToMend() string {
+	return next.Memory.Action("update", "fact_id", "ID").String() + " confirms a fact; add fact=TEXT to correct it"
+}

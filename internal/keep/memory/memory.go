@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"pith/internal/base/embed"
+	"pith/internal/base/next"
 	"pith/internal/base/store"
 )
 
@@ -119,7 +120,9 @@ func selectFact(tx *store.Tx, id ID) (Fact, error) {
 	return facts[0], nil
 }
 
-func noSuchFact(id ID) error { return fmt.Errorf("no fact %s; memory action=index lists them", id) }
+func noSuchFact(id ID) error {
+	return fmt.Errorf("no fact %s; %s lists them", id, next.Memory.Action("index"))
+}
 
 type anchorColumn []Anchor
 

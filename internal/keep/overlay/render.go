@@ -2,6 +2,7 @@ package overlay
 
 import (
 	"pith/internal/base/budget"
+	"pith/internal/base/next"
 	"pith/internal/base/text"
 )
 
@@ -56,5 +57,5 @@ func (c *Change) Render(page *budget.Page) {
 	for _, note := range c.Notes {
 		page.Footer(text.Shorten(note, 400))
 	}
-	page.Lines(c.Lines(), "control action=history")
+	page.Lines(c.Lines(), next.Overlays.Action("history").String())
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"pith/internal/base/glob"
+	"pith/internal/base/next"
 	"pith/internal/base/source"
-	"pith/internal/base/text"
 )
 
 // Evicted is the reason of an exclude that the ledger made. It gives way to any
@@ -62,14 +62,14 @@ func (r rule) matches(path string) bool {
 }
 
 // Lift is the move that ends an overlay.
-func (o Overlay) Lift() string {
+func (o Overlay) Lift() next.Call {
 	switch o.Scope {
 	case Global:
-		return "control action=clear scope=global"
+		return next.Overlays.Action("clear", "scope", "global")
 	case Team, User:
-		return "control action=include target=" + text.Word(o.Target)
+		return next.Overlays.Action("include", "target", o.Target)
 	}
-	return "control action=remove target=" + text.Word(o.Target)
+	return next.Overlays.Action("remove", "target", o.Target)
 }
 
 // strongestFirst orders by the most specific target, then the narrower scope,

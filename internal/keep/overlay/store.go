@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"pith/internal/base/next"
 	"pith/internal/base/safefile"
 )
 
@@ -100,7 +101,7 @@ func (s *Store) update(ctx context.Context, change func([]Overlay) []Overlay) er
 	now, before := s.now(), len(overlays)
 	overlays = change(slices.DeleteFunc(overlays, func(o Overlay) bool { return o.expired(now) }))
 	if len(overlays) > max(before, MaxOverlays) {
-		return fmt.Errorf("a project holds at most %d overlays; use a folder or glob, or control action=clear", MaxOverlays)
+		return fmt.Errorf("a project holds at most %d overlays; use a folder or glob, or %s", MaxOverlays, next.Overlays.Action("clear"))
 	}
 	var content bytes.Buffer
 	if err := format(&content, overlays); err != nil {

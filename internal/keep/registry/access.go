@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"pith/internal/base/next"
 	"pith/internal/base/trust"
 	"pith/internal/base/workspace"
 	"pith/internal/client/httpcall"
@@ -51,7 +52,7 @@ func (e Entry) Check() error {
 		return nil
 	}
 	if root, err := folder(e.Path); err != nil || root != filepath.Clean(e.Path) {
-		return fmt.Errorf("%s is no longer at %s; to forget it: project action=unregister project=%[1]s", e.Name, e.Path)
+		return fmt.Errorf("%s is no longer at %s; to forget it: %s", e.Name, e.Path, next.Projects.Action("unregister", "project", e.Name))
 	}
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"pith/internal/base/environ"
 	"pith/internal/base/text"
 )
 
@@ -21,9 +22,9 @@ type Reporter interface {
 
 // ImportC3 registers the projects in C3's own list, in the home folder. Like
 // AddFolder, it is only for the user's own commands.
-func ImportC3(ctx context.Context, report Reporter) error {
+func ImportC3(ctx context.Context, env []string, report Reporter) error {
 	const source = "~/.c3/projects.json"
-	projects, err := readC3()
+	projects, err := readC3(environ.Home(env))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		report.Skip(source, err)
 	}
@@ -53,9 +54,8 @@ func ImportC3(ctx context.Context, report Reporter) error {
 	})
 }
 
-func readC3() ([]Entry, error) {
-	home, err := os.UserHomeDir()
-	if err != nil {
+func readC3(home string) ([]Entry, error) {
+	if home == "" {
 		return nil, fs.ErrNotExist
 	}
 	raw, err := os.ReadFile(filepath.Join(home, ".c3", "projects.json"))

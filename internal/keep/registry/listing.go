@@ -2,6 +2,7 @@ package registry
 
 import (
 	"pith/internal/base/budget"
+	"pith/internal/base/next"
 )
 
 // Listed is a registered project and its state.
@@ -42,7 +43,7 @@ func (l Listed) String() string {
 // Render prints a line for each project.
 func (l *Listing) Render(page *budget.Page) {
 	if len(l.Projects) == 0 {
-		page.Must("no project is registered; project action=scan finds some, and the user can add any with `pith project add DIR`")
+		page.Must("no project is registered; " + next.Projects.Action("scan").String() + " finds some, and the user can add any with `pith project add DIR`")
 	}
 	page.List(len(l.Projects),
 		func(i int) string { return l.Projects[i].String() },

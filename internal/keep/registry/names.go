@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"pith/internal/base/next"
 	"pith/internal/base/text"
 )
 
@@ -38,5 +39,5 @@ func unknown(entries []Entry, asked string) error {
 	if nearest := text.Nearest(asked, names, 3); len(nearest) > 0 {
 		hint = " (nearest: " + strings.Join(nearest, ", ") + ")"
 	}
-	return fmt.Errorf("no project %q is registered%s; give a name from project action=list, or an absolute path", text.Shorten(asked, 2*longestName), hint)
+	return fmt.Errorf("no project %q is registered%s; give a name from %s, or an absolute path", text.Shorten(asked, 2*longestName), hint, next.Projects.Action("list"))
 }

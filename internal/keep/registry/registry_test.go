@@ -180,7 +180,7 @@ func TestC3sRegistryIsImportedOnce(t *testing.T) {
 		`{"projects":[{"name":"Web Shop","path":%q,"ide":"claude-code"},{"name":"gone","path":%q}]}`, t.TempDir(), filepath.Join(home, "gone")))
 	var report transcript
 	for range 2 {
-		if err := ImportC3(t.Context(), &report); err != nil {
+		if err := ImportC3(t.Context(), os.Environ(), &report); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"pith/internal/base/budget"
+	"pith/internal/base/next"
 	"pith/internal/base/text"
 	"pith/internal/base/workspace"
 )
@@ -114,12 +115,12 @@ func (s *ScanResult) Render(page *budget.Page) {
 	if s.Stopped {
 		page.Footer(fmt.Sprintf("… stopped after %d folders: narrow scan_roots", s.Folders))
 	}
-	next := map[string]string{
-		"pith":   "pith; project action=register names it",
+	advice := map[string]string{
+		"pith":   "pith; " + next.Projects.Action("register").String() + " names it",
 		"c3":     "C3; the user can add it with `pith project add`",
 		"cloned": "its .pith/ came with a clone; the user can add it with `pith project add`",
 	}
 	page.List(len(s.Found),
-		func(i int) string { return s.Found[i].Path + " (" + next[s.Found[i].Kind] + ")" },
+		func(i int) string { return s.Found[i].Path + " (" + advice[s.Found[i].Kind] + ")" },
 		budget.More(len(s.Found), "raise max_tokens"))
 }

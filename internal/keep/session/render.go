@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pith/internal/base/budget"
+	"pith/internal/base/next"
 	"pith/internal/base/text"
 )
 
@@ -21,17 +22,17 @@ func (h *Resumption) Render(page *budget.Page) {
 		page.Must("session " + h.Session + " as of " + text.Minute(h.Since))
 	}
 	if h.Earlier != "" {
-		page.Footer("no plan here; for the session before: session action=restore data=" + h.Earlier)
+		page.Footer("no plan here; for the session before: " + next.Session.Action("restore", "data", h.Earlier).String())
 	}
 	page.Share(
 		renderEvent("plan: ", h.Plan),
 		renderEvent("snapshot: ", h.Snapshot),
 		h.renderDecisions,
-		renderList("pinned", h.Pins, func(pin string) string { return pin }, "control action=list"),
-		renderList("in hand", h.Files, File.withSymbols, "ledger"),
+		renderList("pinned", h.Pins, func(pin string) string { return pin }, next.ListOverlays.String()),
+		renderList("in hand", h.Files, File.withSymbols, next.SentFiles.String()),
 		renderEvent("last failing command: ", h.Failing),
 		renderList("changed since", h.Changes, Change.String, "raise max_tokens"),
-		renderList("other agents' sessions, for session action=restore data=ID", h.Others, Session.label, "status view=sessions"),
+		renderList("other agents' sessions, for "+next.Session.Action("restore", "data", "ID").String(), h.Others, Session.label, next.Status.With("view", "sessions").String()),
 	)
 }
 
@@ -53,7 +54,7 @@ func (h *Resumption) renderDecisions(page *budget.Page) {
 		decision := h.Decisions[i]
 		decision.Text, decision.Detail = text.Shorten(decision.Text, longest), text.Shorten(decision.Detail, longest)
 		return "- " + decision.String()
-	}, budget.More(len(h.Decisions), "session action=convo_log data=WORDS"))
+	}, budget.More(len(h.Decisions), next.Session.Action("convo_log", "data", "WORDS").String()))
 }
 
 func renderList[T any](label string, items []T, show func(T) string, how string) func(*budget.Page) {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"pith/internal/base/next"
 	"pith/internal/base/source"
 	"pith/internal/base/store"
 )
@@ -94,7 +95,7 @@ func previous(tx *store.Tx, ref Ref) (id string, err error) {
 func lookUp(tx *store.Tx, named string) (string, error) {
 	ids, err := store.Column[string](tx, `SELECT id FROM sessions WHERE id IN (?1, 'c3-' || ?1)`, named)
 	if err != nil || len(ids) == 0 {
-		return "", cmp.Or(err, fmt.Errorf("no session %q; status view=sessions lists them", named))
+		return "", cmp.Or(err, fmt.Errorf("no session %q; %s lists them", named, next.Status.With("view", "sessions")))
 	}
 	return ids[0], nil
 }

@@ -135,7 +135,7 @@ func TestEveryPartOfALargeSessionFitsTheReply(t *testing.T) {
 		f.read(ref, fmt.Sprint("file", i))
 	}
 	f.check(f.Log(t.Context(), ref, Event{Kind: Command, Text: "make test", Failed: true}))
-	expectReply(t, f.restore(ref, "").Render, []string{"plan: a very", "decision 149", "more: session action=convo_log", "file149", "more: ledger", "make test"})
+	expectReply(t, f.restore(ref, "").Render, []string{"plan: a very", "decision 149", "more: Session action=convo_log", "file149", "more: SentFiles", "make test"})
 }
 
 func TestTheBudgetWarnsOnceForEachContext(t *testing.T) {

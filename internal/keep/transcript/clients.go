@@ -14,6 +14,7 @@ import (
 	"strings"
 	"unicode"
 
+	"pith/internal/base/environ"
 	"pith/internal/base/text"
 	"pith/internal/base/workspace"
 )
@@ -47,13 +48,12 @@ const (
 
 type clientFile struct{ client, path string }
 
-func clientFolder(variable, name string) string {
-	home, _ := os.UserHomeDir() // without one, there are no transcripts to find
-	return cmp.Or(os.Getenv(variable), filepath.Join(home, name))
+func clientFolder(env []string, variable, name string) string {
+	return cmp.Or(environ.Get(env, variable), filepath.Join(environ.Home(env), name))
 }
 
 // claudeFiles may name those of /src/shop-old for /src/shop; cwd tells them apart.
-func claudeFiles(root string) (files []clientFile) {
+func claudeFiles(env []string, root string) (files []clientFile) {
 	const longestName = 200 // Claude Code cuts longer ones, and adds a hash
 	dashed := strings.Map(func(r rune) rune {
 		if r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
@@ -61,7 +61,7 @@ func claudeFiles(root string) (files []clientFile) {
 		}
 		return '-'
 	}, root)
-	projects := filepath.Join(clientFolder("CLAUDE_CONFIG_DIR", ".claude"), "projects")
+	projects := filepath.Join(clientFolder(env, "CLAUDE_CONFIG_DIR", ".claude"), "projects")
 	folders, _ := os.ReadDir(projects)
 	for _, folder := range folders {
 		if strings.HasPrefix(folder.Name(), dashed[:min(len(dashed), longestName)]) {
@@ -71,8 +71,8 @@ func claudeFiles(root string) (files []clientFile) {
 	return files
 }
 
-func codexFiles() []clientFile {
-	home := clientFolder("CODEX_HOME", ".codex")
+func codexFiles(env []string) []clientFile {
+	home := clientFolder(env, "CODEX_HOME", ".codex")
 	return slices.Concat(filesUnder(codex, filepath.Join(home, "sessions")), filesUnder(codex, filepath.Join(home, "archived_sessions")))
 }
 

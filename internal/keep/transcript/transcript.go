@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"pith/internal/base/budget"
+	"pith/internal/base/next"
 	"pith/internal/base/parallel"
 	"pith/internal/base/secret"
 	"pith/internal/base/text"
@@ -42,6 +43,8 @@ type Query struct {
 	Agent string
 	// Root, if set, adds the clients' transcripts of that project.
 	Root string
+	// Env is the environment that says where the clients keep them.
+	Env []string
 }
 
 // Found is the best turns for a query.
@@ -92,7 +95,7 @@ func Search(ctx context.Context, sessions *session.Store, query Query) (*Found, 
 }
 
 func (f *Found) searchClients(ctx context.Context, stems []string) ([]Turn, error) {
-	files := slices.Concat(claudeFiles(f.query.Root), codexFiles())
+	files := slices.Concat(claudeFiles(f.query.Env, f.query.Root), codexFiles(f.query.Env))
 	scans := make([]scan, len(files))
 	err := parallel.Each(ctx, len(files), func(i int) error {
 		scans[i] = files[i].scan(ctx, f.query.Root, stems)
@@ -174,7 +177,7 @@ func (f *Found) Render(page *budget.Page) {
 	}
 	switch {
 	case f.Total == 0 && f.query.Root == "":
-		page.Must("no match in this agent's sessions; search action=transcript covers every agent's")
+		page.Must("no match in this agent's sessions; " + next.Search.Action("transcript").String() + " covers every agent's")
 	case f.Total == 0:
 		page.Must("no match in pith's sessions, or in " + text.Plural(f.Transcripts, "transcript") + " of Claude Code and Codex for this project")
 	case f.Total > len(f.Results):

@@ -49,15 +49,15 @@ func TestSearchSaysWhenAndWho(t *testing.T) {
 		t.Fatal(err)
 	}
 
-	for query, want := range map[Query][]string{
+	for query, want := range map[*Query][]string{
 		{Text: "drifting", Root: root}:          {"2026-12-25 codex assistant", "2026-12-25 claude-code assistant", "2026-01-02 pith alice"},
 		{Text: "why the CART", Root: root}:      {"2026-12-25 codex user", "2026-12-25 claude-code user"},
 		{Text: "environment shell", Root: root}: nil,
 		{Text: "drift", Agent: "alice"}:         {"2026-01-02 pith alice"},
 		{Text: "drift", Agent: "bob"}:           nil,
 	} {
-		query.Limit = 10
-		found, err := Search(t.Context(), sessions, query)
+		query.Limit, query.Env = 10, os.Environ()
+		found, err := Search(t.Context(), sessions, *query)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -70,7 +70,7 @@ func TestSearchSaysWhenAndWho(t *testing.T) {
 		}
 	}
 
-	found, _ := Search(t.Context(), sessions, Query{Text: "deploy", Root: root, Limit: 1})
+	found, _ := Search(t.Context(), sessions, Query{Text: "deploy", Root: root, Env: os.Environ(), Limit: 1})
 	if excerpt := found.Results[0].Text; !strings.Contains(excerpt, "deploy with") || strings.Contains(excerpt, token) {
 		t.Errorf("the excerpt should hold the match and no secret: %s", excerpt)
 	}

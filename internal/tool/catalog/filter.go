@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"pith/internal/base/text"
+	"pith/internal/base/next"
 	"pith/internal/base/workspace"
 	"pith/internal/change/cmdline"
 	"pith/internal/change/filter"
@@ -53,7 +53,7 @@ var filterTool = tool.Define(tool.Spec{
 			return nil, err
 		}
 		defer file.Close()
-		return filter.Summarise(ctx, file, filter.Source{Argument: "saved=" + a.Saved}, options, call.MaxTokens)
+		return filter.Summarise(ctx, file, filter.Source{Call: next.Filter.With("saved", a.Saved)}, options, call.MaxTokens)
 	case tool.Input(ctx) != nil:
 		return savedOutputs(call).Summarise(ctx, tool.Input(ctx), options, call.MaxTokens)
 	}
@@ -87,7 +87,7 @@ func filterFile(ctx context.Context, call *tool.Call, asked string, options filt
 	}
 	defer file.Close()
 	// As it was asked, so that a path in another worktree leads there again.
-	return filter.Summarise(ctx, file, filter.Source{Argument: "file_path=" + text.Word(asked)}, options, call.MaxTokens)
+	return filter.Summarise(ctx, file, filter.Source{Call: next.Filter.With("file_path", asked)}, options, call.MaxTokens)
 }
 
 // savedOutputs is the main project's, even for a command in a worktree: the call

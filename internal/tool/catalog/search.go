@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -40,7 +41,7 @@ var searchTool = tool.Define(tool.Spec{
 	MaxTokens: 1200,
 }, func(ctx context.Context, call *tool.Call, a searchArgs) (tool.Result, error) {
 	if a.Action == "transcript" {
-		return transcript.Search(ctx, call.Home().Sessions(), transcript.Query{Text: a.Query, Limit: a.TopK, Root: call.Project.Root})
+		return transcript.Search(ctx, call.Home().Sessions(), transcript.Query{Text: a.Query, Limit: a.TopK, Root: call.Project.Root, Env: os.Environ()})
 	}
 	scope, err := searchScope(ctx, call, a.Path)
 	if err != nil {

@@ -67,12 +67,11 @@ func (a shellArgs) run(ctx context.Context, call *tool.Call) (tool.Result, error
 	if err != nil {
 		return nil, err
 	}
-	home, _ := os.UserHomeDir() // without one, there is none to protect
-	verdict := guard.Check(a.Cmd, guard.Place{Dir: dir, Home: home, Roots: append([]string{call.Project.Root}, call.Caller.Roots()...)})
+	verdict := guard.Check(a.Cmd, guard.Place{Dir: dir, Env: os.Environ(), Roots: append([]string{call.Project.Root}, call.Caller.Roots()...)})
 	if verdict.Refusal != "" {
 		return nil, fmt.Errorf("refused: this command would %s. Nothing was run; name only what is meant", verdict.Refusal)
 	}
-	command := shell.Command{Line: a.Cmd, Dir: dir, Archive: savedOutputs(call)}
+	command := shell.Command{Line: a.Cmd, Dir: dir, Env: os.Environ(), Archive: savedOutputs(call)}
 	if !a.Background || call.Given("timeout") {
 		command.Timeout = a.timeout()
 	}
