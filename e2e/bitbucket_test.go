@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
+	"pith/internal/engine"
 	"pith/internal/testkit"
-	"pith/internal/tool"
 	"pith/internal/tool/catalog"
 )
 
@@ -99,7 +99,7 @@ func TestEveryBitbucketAction(t *testing.T) {
 		if reply := agent.ok("bitbucket", args); !strings.Contains(reply, c.reply) || strings.Contains(reply, "hunter2") || strings.Contains(reply, "ignored") != strings.Contains(c.reply, "ignored") {
 			t.Errorf("%s replied\n%s\nwant %q", c.action, reply, c.reply)
 		}
-		if effect, _ := declared.EffectOf(args); effect.Has(tool.Writes) != (c.write != "") {
+		if effect, _ := declared.EffectOf(args); effect.Has(engine.Writes) != (c.write != "") {
 			t.Errorf("%s is declared as: %v", c.action, effect)
 		}
 		if got := server.takeWrites(); got != c.write {

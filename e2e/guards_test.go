@@ -10,17 +10,17 @@ import (
 	"strings"
 	"testing"
 
+	"pith/internal/engine"
 	"pith/internal/testkit"
 	"pith/internal/tool"
 	"pith/internal/tool/catalog"
-	"pith/internal/tool/reach"
 )
 
 // A guardedCall is one action of one tool, with arguments that would take effect.
 type guardedCall struct {
 	tool   *tool.Tool
 	args   map[string]any
-	effect tool.Effect
+	effect engine.Effect
 }
 
 // guardedArguments are given to every tool that takes them. What they write has
@@ -54,10 +54,10 @@ func everyCall(t *testing.T) (calls []guardedCall) {
 			if err != nil {
 				t.Fatalf("%s %v: %v; add to guardedArguments", declared.Name, args, err)
 			}
-			writes = writes || effect.Has(tool.Writes)
+			writes = writes || effect.Has(engine.Writes)
 			calls = append(calls, guardedCall{declared, args, effect})
 		}
-		if declared.Effect.Has(tool.Writes) && !declared.Gateway && !writes {
+		if declared.Effect.Has(engine.Writes) && !declared.Gateway && !writes {
 			t.Errorf("no call here makes %s write; add to guardedArguments", declared.Name)
 		}
 	}
@@ -90,7 +90,7 @@ func (c guardedCall) localRoutes() []route {
 }
 
 func (c guardedCall) projectRoutes(allowWrite bool) []route {
-	if !slices.Contains(reach.Tools, c.tool.Name) {
+	if !slices.Contains(catalog.ProjectTools, c.tool.Name) {
 		return nil
 	}
 	args := maps.Clone(c.args)
@@ -153,7 +153,7 @@ func TestReadOnlyStopsEveryWriteByEveryRoute(t *testing.T) {
 	before := userData(user, user.Dir) + userData(user, other)
 	client := user.serve("--read-only")
 	for _, call := range everyCall(t) {
-		refused := call.effect.Has(tool.Writes | tool.Runs)
+		refused := call.effect.Has(engine.Writes | engine.Runs)
 		wantRefusals(t, client, call.localRoutes(), refused, "--read-only")
 		wantRefusals(t, client, call.projectRoutes(true), refused, "--read-only")
 	}
@@ -176,7 +176,7 @@ func TestOnlyAllowWriteLetsACallWriteInAnotherProject(t *testing.T) {
 	client := user.serve()
 	calls := slices.DeleteFunc(everyCall(t), func(call guardedCall) bool { return call.projectRoutes(false) == nil })
 	for _, call := range calls {
-		wantRefusals(t, client, call.projectRoutes(false), call.effect.Has(tool.Writes), "allow_write=true")
+		wantRefusals(t, client, call.projectRoutes(false), call.effect.Has(engine.Writes), "allow_write=true")
 	}
 	if after := userData(user, other); after != before {
 		t.Fatalf("before:\n%s\nafter:\n%s", before, after)
@@ -185,7 +185,7 @@ func TestOnlyAllowWriteLetsACallWriteInAnotherProject(t *testing.T) {
 	// With leave, the same calls do write: so the check above can fail.
 	changedBy := map[string]bool{}
 	for _, call := range calls {
-		if call.effect.Has(tool.Writes) && !changedBy[call.tool.Name] {
+		if call.effect.Has(engine.Writes) && !changedBy[call.tool.Name] {
 			client.call("project", call.projectRoutes(true)[0].args)
 			after := userData(user, other)
 			changedBy[call.tool.Name], before = after != before, after

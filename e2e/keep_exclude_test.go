@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"pith/internal/engine"
 	"pith/internal/testkit"
 	"pith/internal/tool"
 	"pith/internal/tool/catalog"
@@ -92,7 +93,7 @@ func TestExcludedTextAppearsInNoReadingTool(t *testing.T) {
 	showing := func() map[string]string {
 		shows := map[string]string{}
 		for _, declared := range catalog.Registry().Tools {
-			if !declared.Effect.Has(tool.Reads) {
+			if !declared.Effect.Has(engine.Reads) {
 				continue
 			}
 			for _, call := range slices.Concat(byHand[declared.Name], callsTo(declared, probes)) {

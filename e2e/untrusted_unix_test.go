@@ -12,8 +12,8 @@ import (
 	"strings"
 	"testing"
 
+	"pith/internal/engine"
 	"pith/internal/testkit"
-	"pith/internal/tool"
 	"pith/internal/tool/catalog"
 )
 
@@ -65,7 +65,7 @@ func walkReadingTools(t *testing.T, client *mcpClient, outside string) {
 	}
 	for _, declared := range catalog.Registry().Tools {
 		for _, call := range slices.Concat(byHand[declared.Name], callsTo(declared, probes)) {
-			if effect, err := declared.EffectOf(call); err != nil || effect.Has(tool.Writes) {
+			if effect, err := declared.EffectOf(call); err != nil || effect.Has(engine.Writes) {
 				continue
 			}
 			if reply, _ := client.call(declared.Name, call); strings.Contains(reply, outsideMark) || strings.Contains(reply, "internal error") {

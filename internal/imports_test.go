@@ -14,10 +14,12 @@ import (
 )
 
 // layers gives what each layer may import, beside itself. find, change and keep
-// stand side by side, and meet only in tool.
+// stand side by side, and meet only in task and above.
 var layers = map[string][]string{
-	"front":   {"tool", "find", "change", "keep", "client", "base"},
-	"tool":    {"find", "change", "keep", "client", "base"},
+	"front":   {"tool", "engine", "task", "find", "change", "keep", "client", "base"},
+	"tool":    {"engine", "task", "find", "change", "keep", "client", "base"},
+	"engine":  {"task", "find", "change", "keep", "client", "base"},
+	"task":    {"find", "change", "keep", "client", "base"},
 	"find":    {"client", "base"},
 	"change":  {"client", "base"},
 	"keep":    {"client", "base"},
@@ -94,13 +96,16 @@ func TestImportsPointDown(t *testing.T) {
 
 func TestTheRulesRefuse(t *testing.T) {
 	for importer, imported := range map[string]string{
-		"base/index":   "pith/internal/find/search",
-		"find/search":  "pith/internal/keep/overlay",
-		"tool/catalog": "pith/internal/front/cli",
-		"keep/memory":  "pith/internal/testkit",
-		"find/outline": "github.com/smacker/go-tree-sitter/golang",
-		"tool":         "github.com/modelcontextprotocol/go-sdk/mcp",
-		"front/cli":    "pith/bench",
+		"base/index":      "pith/internal/find/search",
+		"find/search":     "pith/internal/keep/overlay",
+		"tool/catalog":    "pith/internal/front/cli",
+		"engine/workflow": "pith/internal/tool",
+		"task/refactor":   "pith/internal/engine",
+		"change/edit":     "pith/internal/task/refactor",
+		"keep/memory":     "pith/internal/testkit",
+		"find/outline":    "github.com/smacker/go-tree-sitter/golang",
+		"tool":            "github.com/modelcontextprotocol/go-sdk/mcp",
+		"front/cli":       "pith/bench",
 	} {
 		if mayImport(importer, imported) {
 			t.Errorf("%s is allowed to import %s", importer, imported)

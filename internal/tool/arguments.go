@@ -1,7 +1,6 @@
 package tool
 
 import (
-	"fmt"
 	"maps"
 	"path/filepath"
 	"reflect"
@@ -9,15 +8,8 @@ import (
 	"strings"
 
 	"pith/internal/base/text"
+	"pith/internal/engine"
 )
-
-// UsageError is a call that names no tool, or has wrong arguments.
-type UsageError struct{ message string }
-
-func (e *UsageError) Error() string { return e.message }
-
-// Usagef makes a UsageError.
-func Usagef(format string, args ...any) error { return &UsageError{fmt.Sprintf(format, args...)} }
 
 // longestEcho bounds how much of a caller's mistake an error repeats.
 const longestEcho = 80
@@ -62,7 +54,7 @@ func (r *argumentReader) readObject(params []Param, raw map[string]any, into ref
 			continue
 		}
 		if other, twice := given[param.Name]; twice && !isBlank(raw[other]) && !reflect.DeepEqual(raw[other], value) {
-			return Usagef("%s: %s and %s are the same argument; give one", r.owner, other, key)
+			return engine.Usagef("%s: %s and %s are the same argument; give one", r.owner, other, key)
 		}
 		given[param.Name] = key
 		if err := r.readParam(param, value, into); err != nil {
@@ -84,14 +76,14 @@ func (r *argumentReader) fillAbsent(params []Param, given map[string]string, int
 		}
 		switch {
 		case present:
-		case param.Default != "":
+		case param.Default != "" && into.FieldByIndex(param.field).Kind() != reflect.Pointer:
 			if err := r.readParam(param, param.Default, into); err != nil {
 				return err
 			}
 		case param.Required && len(param.Enum) > 0:
-			return Usagef("%s needs %s: %s", r.owner, param.Name, strings.Join(param.Enum, ", "))
+			return engine.Usagef("%s needs %s: %s", r.owner, param.Name, strings.Join(param.Enum, ", "))
 		case param.Required:
-			return Usagef("%s needs %s; it takes %s", r.owner, param.Name, strings.Join(paramNames(params), ", "))
+			return engine.Usagef("%s needs %s; it takes %s", r.owner, param.Name, strings.Join(paramNames(params), ", "))
 		}
 	}
 	return nil
@@ -103,10 +95,10 @@ func (r *argumentReader) readParam(param *Param, value any, into reflect.Value) 
 		field = into.FieldByIndex(param.field)
 	}
 	if err := r.convert(param, value, field); err != nil {
-		if _, worded := err.(*UsageError); worded { //nolint:errorlint // only an unwrapped one already names its argument
+		if _, worded := err.(*engine.UsageError); worded { //nolint:errorlint // only an unwrapped one already names its argument
 			return err
 		}
-		return Usagef("%s: %s %v", r.owner, param.Name, err)
+		return engine.Usagef("%s: %s %v", r.owner, param.Name, err)
 	}
 	if scope, _ := value.(string); slices.Contains(pathParams, param.Name) || param.Name == "scope" && filepath.IsAbs(scope) {
 		switch paths := field.Interface().(type) {
@@ -173,7 +165,7 @@ func paramNames(params []Param) []string {
 
 func (r *argumentReader) unknown(params []Param, key string) error {
 	names := paramNames(params)
-	return Usagef("%s has no argument %q%s; it takes %s", r.owner, text.Shorten(key, longestEcho), suggestion(key, names), strings.Join(names, ", "))
+	return engine.Usagef("%s has no argument %q%s; it takes %s", r.owner, text.Shorten(key, longestEcho), suggestion(key, names), strings.Join(names, ", "))
 }
 
 func suggestion(wrong string, names []string) string {

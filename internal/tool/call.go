@@ -5,118 +5,140 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"os"
 	"slices"
-	"strings"
-	"sync"
 
-	"pith/internal/base/budget"
-	"pith/internal/base/source"
-	"pith/internal/keep/overlay"
-	"pith/internal/tool/project"
+	"pith/internal/base/parallel"
+	"pith/internal/engine"
 )
 
-// Call is one running call.
+// Caller makes the calls of one connection.
+type Caller struct {
+	*engine.Connection
+	Host *Host
+}
+
+// Project opens the main project, for work outside a call. Close it after use.
+func (c *Caller) Project() (*engine.Project, error) { return c.Open(engine.Call{}) }
+
+// Request asks for one call.
+type Request struct {
+	Tool string
+	Args map[string]any
+	// JSON says that the caller takes the Result, so no text is made.
+	JSON bool
+	// Root, if set, is the only project that the call may run in.
+	Root   string
+	Origin string // where a passed-on call came from
+	Bans   engine.Bans
+}
+
+// Call is one running call, as a gateway sees it.
 type Call struct {
-	Caller     *Caller
-	Agent      string
-	Tool       *Tool
-	Effect     Effect
-	Project    *project.Project
-	Lens       source.Overlays
-	Overlays   []overlay.Overlay // those that Lens was made from
-	MaxTokens  int
-	InWorktree bool   // Project is a linked worktree of Home
-	Origin     string // set when another project's agent makes the call
-
-	home    *project.Project // the main root, if the call's path led to another
-	request Request
-	bans    []Ban
-	notices *notices
-	view    *sharedView
+	Caller    *Caller
+	Project   *engine.Project
+	request   Request
+	maxTokens int
+	notices   []string
 }
 
-type sharedView struct {
-	sync.Mutex
-	current *source.View
-}
-
-type notices struct {
-	sync.Mutex
-	lines []string
-}
-
-// Notice adds a line to the start of the reply, once.
-func (c *Call) Notice(line string) {
-	c.notices.Lock()
-	defer c.notices.Unlock()
-	if line != "" && !slices.Contains(c.notices.lines, line) {
-		c.notices.lines = append(c.notices.lines, line)
+// Call runs a tool. An error's text is for the agent, and is within the budget.
+// A mistake in the request is an *engine.UsageError.
+func (c *Caller) Call(ctx context.Context, request Request) (reply *Reply, err error) {
+	call := &Call{Caller: c, request: request, maxTokens: defaultBudget}
+	err = parallel.Safely(func() (err error) {
+		reply, err = call.run(ctx)
+		return err
+	})
+	if caught := new(parallel.PanicError); errors.As(err, &caught) {
+		fmt.Fprintf(os.Stderr, "pith: %s: %v\n%s", request.Tool, caught.Value, caught.Stack)
+		err = fmt.Errorf("%w; this is a fault in pith, and other calls still work", err)
 	}
-}
-
-// Args is the arguments as they were sent.
-func (c *Call) Args() map[string]any { return c.request.Args }
-
-// Allows returns an error if the call may not have an effect.
-func (c *Call) Allows(effect Effect) error {
-	for _, ban := range c.bans {
-		if banned := effect & ban.Effect; banned != 0 {
-			return fmt.Errorf("%s refused, because this call %s: %s", c.Tool.Name, describe(banned), ban.Reason)
-		}
-	}
-	return nil
-}
-
-// CanUse returns an error if the user has disabled the tool of that name.
-func (c *Call) CanUse(name string) error {
-	if slices.ContainsFunc(c.Caller.Host.disabled, func(tool *Tool) bool { return tool.Name == name }) {
-		return fmt.Errorf("%s refused: pith was started with --disable %[1]s", name)
-	}
-	return nil
-}
-
-func describe(effect Effect) string {
-	switch {
-	case effect.Has(Writes):
-		return "writes"
-	case effect.Has(Runs):
-		return "runs a program"
-	default:
-		return "uses the network"
-	}
-}
-
-// Invoke runs another tool as a part of this call, under the same guards,
-// project and overlays.
-func (c *Call) Invoke(ctx context.Context, name string, args map[string]any) (Result, error) {
-	inner := *c
-	inner.request.Tool, inner.request.Args = name, args
-	prepared, err := inner.prepare()
 	if err != nil {
-		return nil, err
-	}
-	return prepared.run(ctx, &inner)
-}
-
-// Forward makes a whole call on behalf of a gateway, which returns the Reply as
-// its own result. This call's guards still hold.
-func (c *Call) Forward(ctx context.Context, request Request) (Result, error) {
-	request.JSON = c.request.JSON
-	request.Root = cmp.Or(request.Root, c.request.Root)
-	request.Origin = cmp.Or(request.Origin, c.Origin)
-	request.Bans = slices.Concat(c.request.Bans, request.Bans)
-	if asked := c.askedBudget(); asked != nil && request.Args[maxTokensName] == nil {
-		request.Args = withArgument(request.Args, maxTokensName, asked)
-	}
-	reply, err := c.Caller.Call(ctx, request)
-	if err != nil {
-		return nil, err
+		return nil, fitError(err, call.notices, call.maxTokens)
 	}
 	return reply, nil
 }
 
-// HasOwnBudget reports whether the caller gave max_tokens.
-func (c *Call) HasOwnBudget() bool { return c.askedBudget() != nil }
+// run is the one way to a handler, so that no route avoids the guards.
+func (c *Call) run(ctx context.Context) (*Reply, error) {
+	tool, args, err := c.decode()
+	if err != nil {
+		return nil, err
+	}
+	if tool.Gateway {
+		args.paths = nil
+	}
+	p, err := c.Caller.Open(engine.Call{
+		Name: tool.Name, Op: tool.Op, Effect: args.effect, MayWrite: tool.Effect.Has(engine.Writes), Paths: args.paths, Anywhere: tool.Anywhere,
+		OnlyRoot: c.request.Root, Origin: c.request.Origin, Bans: c.request.Bans, MaxTokens: c.maxTokens, OwnBudget: args.maxTokens > 0,
+	})
+	if err != nil {
+		return nil, err
+	}
+	defer p.Close()
+	c.Project = p
+	passesOn := tool.Gateway
+	if !passesOn {
+		p.Prepare(ctx)
+	}
+	result, err := args.run(ctx, c)
+	if moved, reroute := errors.AsType[*engine.RerouteError](err); reroute {
+		p.Notice(moved.Notice)
+		result, err = c.Forward(ctx, Request{Tool: c.request.Tool, Args: c.request.Args, Root: moved.Root})
+		passesOn = true
+	}
+	if !passesOn {
+		p.Finish(ctx)
+	}
+	if c.notices = p.Notices(); err != nil {
+		return nil, err
+	}
+	reply := newReply(result, c.notices, p.MaxTokens, c.request.JSON)
+	if !passesOn {
+		reply.add(p.Record(ctx, reply.Result, reply.Text))
+	}
+	return reply, nil
+}
+
+// noTool takes max_tokens and nothing else.
+var noTool = Define[struct{}](Spec{}, nil)
+
+// decode finds the tool, reads its arguments and holds them against the bans.
+func (c *Call) decode() (*Tool, decoded, error) {
+	bans := slices.Concat(c.Caller.Bans, c.request.Bans)
+	tool, err := c.Caller.Host.Registry.Lookup(c.request.Tool)
+	if err == nil {
+		err = bans.Check(tool.Name, tool.Op, 0)
+	}
+	if err != nil {
+		// The refusal keeps to the budget too. One that cannot be read is none.
+		asked, _ := noTool.decode(map[string]any{maxTokensName: c.askedBudget()})
+		c.maxTokens = cmp.Or(asked.maxTokens, c.maxTokens)
+		return nil, asked, err
+	}
+	args, err := tool.decode(c.request.Args)
+	if c.maxTokens = cmp.Or(args.maxTokens, c.Caller.Host.BudgetOf(tool)); err == nil {
+		err = bans.Check(tool.Name, tool.Op, args.effect)
+	}
+	return tool, args, err
+}
+
+// Forward makes a whole call on behalf of a gateway, which returns the Reply as
+// its own result. This call's guards still hold.
+func (c *Call) Forward(ctx context.Context, request Request) (engine.Result, error) {
+	request.JSON = c.request.JSON
+	request.Root = cmp.Or(request.Root, c.request.Root)
+	request.Origin = cmp.Or(request.Origin, c.request.Origin)
+	request.Bans = slices.Concat(c.request.Bans, request.Bans)
+	if asked := c.askedBudget(); asked != nil && request.Args[maxTokensName] == nil {
+		args := map[string]any{}
+		maps.Copy(args, request.Args)
+		request.Args, args[maxTokensName] = args, asked
+	}
+	return c.Caller.Call(ctx, request)
+}
 
 func (c *Call) askedBudget() any {
 	for key, value := range c.request.Args {
@@ -125,114 +147,4 @@ func (c *Call) askedBudget() any {
 		}
 	}
 	return nil
-}
-
-func withArgument(args map[string]any, key string, value any) map[string]any {
-	extended := map[string]any{key: value}
-	for name, given := range args {
-		if !sameName(name, key) || given != nil {
-			extended[name] = given
-		}
-	}
-	return extended
-}
-
-// noTool takes max_tokens and nothing else.
-var noTool = Define[struct{}](Spec{}, nil)
-
-// prepare is the one way to a handler, so that no route avoids the guards.
-func (c *Call) prepare() (prepared, error) {
-	host := c.Caller.Host
-	tool, err := host.Registry.Lookup(c.request.Tool)
-	if err == nil {
-		c.Tool, err = tool, c.CanUse(tool.Name)
-	}
-	if err != nil {
-		// The refusal keeps to the budget too. One that cannot be read is none.
-		asked, _ := noTool.prepare(map[string]any{maxTokensName: c.askedBudget()})
-		c.MaxTokens = cmp.Or(asked.maxTokens, c.MaxTokens)
-		return prepared{}, err
-	}
-	call, err := tool.prepare(c.request.Args)
-	if c.MaxTokens = host.budgetOf(tool, call.maxTokens); err != nil {
-		return call, err
-	}
-	c.Effect = call.effect
-	return call, c.Allows(call.effect)
-}
-
-func (c *Call) run(ctx context.Context) (*Reply, error) {
-	prepared, err := c.prepare()
-	if err != nil {
-		return nil, err
-	}
-	if c.Project, err = c.openProject(prepared.paths); err != nil {
-		return nil, err
-	}
-	defer c.Project.Release()
-	if c.home != nil {
-		defer c.home.Release()
-	}
-	observer := c.Caller.Host.Registry.Observer
-	observed := observer != nil && !c.Tool.Gateway
-	if observed {
-		if err := observer.Before(ctx, c); err != nil {
-			return nil, err
-		}
-	}
-	result, err := prepared.run(ctx, c)
-	if found, elsewhere := errors.AsType[*inOtherRoot](err); elsewhere {
-		observed = false // the call that is made there is
-		result, err = c.retryElsewhere(ctx, found.path)
-	}
-	if observed {
-		observer.After(ctx, c, result, err)
-	}
-	for _, notice := range c.Project.TakeNotices() {
-		c.Notice(notice)
-	}
-	if err != nil {
-		return nil, err
-	}
-	reply := c.reply(result)
-	if observed {
-		observer.Sent(ctx, c, reply)
-	}
-	return reply, nil
-}
-
-func (c *Call) reply(result Result) *Reply {
-	reply := &Reply{Result: result, Notices: c.notices.lines}
-	if passed, ok := result.(*Reply); ok {
-		if len(reply.Notices) == 0 {
-			return passed
-		}
-		reply = &Reply{Result: passed.Result, Notices: slices.Concat(reply.Notices, passed.Notices), budget: passed.budget}
-	}
-	if reply.budget = cmp.Or(reply.budget, c.MaxTokens); !c.request.JSON {
-		reply.Text = budget.Fit(reply.budget, reply.Render)
-	}
-	return reply
-}
-
-// fittedError is an error with the call's notices, cut to its budget.
-type fittedError struct {
-	text  string
-	cause error
-}
-
-func (e *fittedError) Error() string { return e.text }
-func (e *fittedError) Unwrap() error { return e.cause }
-
-func (c *Call) fitError(err error) error {
-	reply := Reply{Result: Message{err.Error()}, Notices: c.notices.lines}
-	// A broken file is announced on every call, and may be what stops this one too.
-	if at := slices.IndexFunc(reply.Notices, func(notice string) bool { return strings.HasPrefix(notice, err.Error()) }); at >= 0 {
-		reply = Reply{Result: Message{reply.Notices[at]}, Notices: slices.Delete(slices.Clone(reply.Notices), at, at+1)}
-	}
-	fitted := budget.Fit(c.MaxTokens, reply.Render)
-	if trimmed := strings.TrimSuffix(fitted, "\n"); budget.Fits(trimmed, c.MaxTokens) {
-		fitted = trimmed
-	}
-	return &fittedError{fitted, err}
 }

@@ -3,6 +3,8 @@ package tool
 import (
 	"bytes"
 	"encoding/json"
+
+	"pith/internal/engine"
 )
 
 // DecodeArgs reads a call's arguments from JSON: an object, an object encoded
@@ -11,12 +13,12 @@ func DecodeArgs(encoded []byte) (map[string]any, error) {
 	var value any
 	if len(bytes.TrimSpace(encoded)) > 0 {
 		if err := decodeExactly(encoded, &value); err != nil {
-			return nil, Usagef(`the arguments are not valid JSON: %v; give an object such as {"query":"token bucket"}`, err)
+			return nil, engine.Usagef(`the arguments are not valid JSON: %v; give an object such as {"query":"token bucket"}`, err)
 		}
 	}
 	args, isObject := unquoted(value).(map[string]any)
 	if !isObject && value != nil && value != "" {
-		return nil, Usagef("the arguments %v", mismatch("a JSON object", value))
+		return nil, engine.Usagef("the arguments %v", mismatch("a JSON object", value))
 	}
 	return args, nil
 }

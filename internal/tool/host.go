@@ -1,41 +1,29 @@
 package tool
 
 import (
-	"errors"
+	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
 
-	"pith/internal/change/shell"
-	"pith/internal/tool/project"
+	"pith/internal/base/budget"
+	"pith/internal/engine"
 )
 
 // Options is how the user started pith.
 type Options struct {
-	Roots    []string // from --root; the first is the main one
+	engine.Options
 	Profile  string
 	ReadOnly bool
 	Disabled []string // tools, or the effects writes, runs and network
-	Serving  bool     // the process will take many calls, so it watches its projects
-
-	Ctree         *project.Ctree // set when pith stands in for ctree
-	IncludeBuilds bool           // paths are also resolved in ignored build folders
 }
 
-// Host runs the calls of one process.
+// Host offers an engine's operations as tools, under the user's options.
 type Host struct {
+	*engine.Engine
 	Registry *Registry
-	Options  Options
 	Profile  Profile
-	Projects *project.Pool
-	Jobs     shell.Jobs
-	disabled []*Tool
-	bans     []Ban
-}
-
-// Ban forbids effects, for a call and all that it calls in turn.
-type Ban struct {
-	Effect Effect
-	Reason string // why, and what would lift it
+	Bans     engine.Bans
 }
 
 // NewHost checks the options. It opens no project until a call needs one.
@@ -44,36 +32,40 @@ func NewHost(registry *Registry, options Options) (*Host, error) {
 	if err != nil {
 		return nil, err
 	}
-	host := &Host{Registry: registry, Options: options, Profile: profile, Projects: project.NewPool(options.Serving)}
+	host := &Host{Engine: engine.New(options.Options), Registry: registry, Profile: profile}
 	if options.ReadOnly {
-		host.bans = append(host.bans, Ban{Writes | Runs, "pith was started with --read-only"})
+		host.Bans = append(host.Bans, engine.Ban{Effect: engine.Writes | engine.Runs, Reason: "pith was started with --read-only"})
 	}
 	for _, name := range options.Disabled {
-		if bit := slices.Index(effectNames[:], name); bit > 0 {
-			host.bans = append(host.bans, Ban{1 << bit, "pith was started with --disable " + name})
-			continue
-		}
-		tool, err := registry.Lookup(name)
-		if err != nil {
+		var ban engine.Ban
+		if bit := slices.Index(engine.EffectNames, name); bit > 0 {
+			ban.Effect = 1 << bit
+		} else if tool, err := registry.Lookup(name); err == nil {
+			ban.Op, name = tool.Op, tool.Name
+		} else {
 			return nil, fmt.Errorf("--disable: %w", err)
 		}
-		host.disabled = append(host.disabled, tool)
+		ban.Reason = "pith was started with --disable " + name
+		host.Bans = append(host.Bans, ban)
 	}
 	return host, nil
 }
 
-// Close ends the work of every open project.
-func (h *Host) Close() error { return errors.Join(h.Jobs.Close(), h.Projects.Close()) }
+// Connect makes the Caller for a client, under the user's bans as well as its own.
+func (h *Host) Connect(client engine.Client) *Caller {
+	client.Bans, client.SchemaTokens = slices.Concat(h.Bans, client.Bans), h.schemaTokens
+	return &Caller{h.Engine.Connect(client), h}
+}
 
 // Offers reports whether the user's options leave any call to a tool possible.
 func (h *Host) Offers(tool *Tool) bool {
-	return !slices.Contains(h.disabled, tool) && (tool.Effect.Has(Reads) || h.Effect(tool) == tool.Effect)
+	return h.Bans.Check(tool.Name, tool.Op, 0) == nil && (tool.Effect.Has(engine.Reads) || h.Effect(tool) == tool.Effect)
 }
 
 // Effect is all that a call to a tool may do under the user's options.
-func (h *Host) Effect(tool *Tool) Effect {
+func (h *Host) Effect(tool *Tool) engine.Effect {
 	effect := tool.Effect
-	for _, ban := range h.bans {
+	for _, ban := range h.Bans {
 		effect &^= ban.Effect
 	}
 	return effect
@@ -95,19 +87,21 @@ func (h *Host) Listed() []Listing {
 	return slices.DeleteFunc(listed, func(listing Listing) bool { return !h.Offers(listing.Tool) })
 }
 
+func (h *Host) schemaTokens() int {
+	tokens := budget.Count(h.Profile.Instructions)
+	for _, listed := range h.Listed() {
+		definition, _ := json.Marshal(map[string]any{ // schemas are plain data
+			"name": listed.Name, "description": listed.Tool.Summary, "inputSchema": listed.Tool.Schema(h.Profile.Detail),
+		})
+		tokens += budget.Count(string(definition))
+	}
+	return tokens
+}
+
 // defaultBudget is for a tool that names none.
 const defaultBudget = 2000
 
-func (h *Host) budgetOf(tool *Tool, asked int) int {
-	if asked > 0 {
-		return asked
-	}
-	tokens := tool.MaxTokens
-	if tokens == 0 {
-		tokens = defaultBudget
-	}
-	if percent := h.Profile.BudgetPercent; percent > 0 {
-		return tokens * percent / 100
-	}
-	return tokens
+// BudgetOf is the budget of a call that gives none.
+func (h *Host) BudgetOf(tool *Tool) int {
+	return cmp.Or(tool.MaxTokens, defaultBudget) * cmp.Or(h.Profile.BudgetPercent, 100) / 100
 }

@@ -23,7 +23,7 @@ import (
 //	doc      more words for the manual
 //
 // A field is a string, int, float64, bool, map[string]any, a pointer to one
-// (nil when absent), a slice of one or of a tagged struct, or a Decoder. Rest
+// (nil when absent, so that the handler applies the default), a slice of one or of a tagged struct, or a Decoder. Rest
 // takes the arguments that no other field does.
 type Param struct {
 	Name     string

@@ -1,18 +1,18 @@
 package tool
 
 import (
-	"context"
 	"slices"
 	"strings"
 
+	"pith/internal/base/next"
 	"pith/internal/base/text"
+	"pith/internal/engine"
 )
 
 // Registry is every tool, and the ways to list them.
 type Registry struct {
 	Tools    []*Tool
 	Profiles []Profile // the first is the default
-	Observer Observer  // may be nil
 }
 
 // Profile chooses what is listed to an agent. Every tool can be called in any.
@@ -31,26 +31,13 @@ type Listing struct {
 	Tool *Tool
 }
 
-// Observer sees each call that is not to a gateway, nor made with Call.Invoke.
-type Observer interface {
-	// Before may set the call's Lens and add notices. An error ends the call.
-	Before(ctx context.Context, call *Call) error
-	// After may add notices. It is called with the handler's result or error.
-	After(ctx context.Context, call *Call, result Result, err error)
-	// Sent is told the text that the caller gets.
-	Sent(ctx context.Context, call *Call, reply *Reply)
-}
-
-// Shown is a part of a file whose text a result carries.
-type Shown struct {
-	Path       string
-	Symbol     string // qualified; empty for plain lines or an outline
-	Start, End int
-}
-
-// Shower is a Result that can say which files it shows.
-type Shower interface {
-	Shown() []Shown
+// Speller writes each call that a hint offers under its tool's name.
+func (r *Registry) Speller() func(next.Call) string {
+	names := map[next.Op]string{}
+	for _, tool := range r.Tools {
+		names[tool.Op] = tool.Name
+	}
+	return func(call next.Call) string { return call.Under(names[call.Op]) }
 }
 
 // Lookup finds a tool by its name or an alias.
@@ -65,7 +52,7 @@ func (r *Registry) Lookup(name string) (*Tool, error) {
 		}
 		names = append(names, tool.Name)
 	}
-	return nil, Usagef("no tool %q%s; the tools are %s", text.Shorten(name, longestEcho), suggestion(name, names), strings.Join(names, ", "))
+	return nil, engine.Usagef("no tool %q%s; the tools are %s", text.Shorten(name, longestEcho), suggestion(name, names), strings.Join(names, ", "))
 }
 
 func (r *Registry) profile(name string) (Profile, error) {
@@ -76,5 +63,5 @@ func (r *Registry) profile(name string) (Profile, error) {
 		}
 		names = append(names, profile.Name)
 	}
-	return Profile{}, Usagef("no profile %q%s; the profiles are %s", name, suggestion(name, names), strings.Join(names, ", "))
+	return Profile{}, engine.Usagef("no profile %q%s; the profiles are %s", name, suggestion(name, names), strings.Join(names, ", "))
 }

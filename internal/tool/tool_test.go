@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"pith/internal/engine"
 	"pith/internal/testkit"
 )
 
@@ -23,16 +24,26 @@ type echoArgs struct {
 	Pairs    []pair   `arg:"pairs" json:",omitempty"`
 }
 
+type writing struct{}
+
+func (writing) Effect() engine.Effect { return engine.Writes }
+
 func call(t *testing.T, options Options, name, args string) (string, error) {
 	t.Helper()
 	registry := &Registry{Profiles: []Profile{{Name: "all"}}, Tools: []*Tool{
-		Define(Spec{Name: "echo", Effect: Reads}, func(_ context.Context, _ *Call, a echoArgs) (Result, error) {
+		Define(Spec{Name: "echo", Effect: engine.Reads}, func(_ context.Context, _ *engine.Project, a echoArgs) (engine.Result, error) {
 			encoded, err := json.Marshal(a)
-			return Message{string(encoded)}, err
+			return engine.Message{Text: string(encoded)}, err
 		}),
-		Define(Spec{Name: "write", Effect: Writes}, func(context.Context, *Call, struct{}) (Result, error) { return Message{"written"}, nil }),
-		Define(Spec{Name: "relay", Effect: Reads}, func(ctx context.Context, c *Call, _ struct{}) (Result, error) { return c.Invoke(ctx, "write", nil) }),
-		Define(Spec{Name: "crash", Effect: Reads}, func(context.Context, *Call, struct{}) (Result, error) { panic("boom") }),
+		Define(Spec{Name: "write", Effect: engine.Writes}, func(context.Context, *engine.Project, struct{}) (engine.Result, error) {
+			return engine.Message{Text: "written"}, nil
+		}),
+		Define(Spec{Name: "relay", Effect: engine.Reads}, func(ctx context.Context, c *engine.Project, _ struct{}) (engine.Result, error) {
+			return engine.Step(ctx, c, "write", func(*engine.Project, context.Context, writing) (engine.Result, error) {
+				return engine.Message{Text: "written"}, nil
+			}, writing{})
+		}),
+		Define(Spec{Name: "crash", Effect: engine.Reads}, func(context.Context, *engine.Project, struct{}) (engine.Result, error) { panic("boom") }),
 	}}
 	options.Roots = []string{testkit.Tree(t, nil)}
 	host, err := NewHost(registry, options)
@@ -44,7 +55,7 @@ func call(t *testing.T, options Options, name, args string) (string, error) {
 	if err := json.Unmarshal([]byte(args), &request.Args); err != nil {
 		t.Fatal(err)
 	}
-	reply, err := host.Connect("").Call(t.Context(), request)
+	reply, err := host.Connect(engine.Client{}).Call(t.Context(), request)
 	if err != nil {
 		return "", err
 	}
@@ -75,7 +86,7 @@ func TestWrongArgumentsAreNamed(t *testing.T) {
 		`{"path":"a","file_path":"b"}`: "are the same argument",
 	} {
 		_, err := call(t, Options{}, "echo", args)
-		if usage := new(UsageError); !errors.As(err, &usage) || !strings.Contains(err.Error(), want) {
+		if usage := new(engine.UsageError); !errors.As(err, &usage) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", args, err, want)
 		}
 	}

@@ -112,7 +112,7 @@ type Revisions struct {
 // Render prints a line for each change, under the number of its revision.
 func (r *Revisions) Render(page *budget.Page) {
 	if r.Latest == "" {
-		page.Must("no revisions: this scope has no baseline yet; " + next.Checkpoint.String() + " starts one")
+		page.Must("no revisions: this scope has no baseline yet; " + next.RecordRevision.String() + " starts one")
 		return
 	}
 	r.admitGaps(page)
@@ -125,13 +125,13 @@ func (r *Revisions) Render(page *budget.Page) {
 		case i > 0 && change.Revision == all[i-1].Revision:
 			return change.line()
 		case change.Revision == "":
-			return "in no revision yet; " + next.Checkpoint.String() + " records these:\n" + change.line()
+			return "in no revision yet; " + next.RecordRevision.String() + " records these:\n" + change.line()
 		default:
 			return "rev " + change.Revision + "\n" + change.line()
 		}
 	}, func(shown int) string {
 		if shown >= len(r.Changes) {
-			return fmt.Sprintf("… %d more in no revision yet: %s", len(all)-shown, next.Checkpoint)
+			return fmt.Sprintf("… %d more in no revision yet: %s", len(all)-shown, next.RecordRevision)
 		}
 		return fmt.Sprintf("… %d more: %s", len(all)-shown, revisionsSince(revisionName(r.first-1)).With("skip", r.query.Skip+shown))
 	})

@@ -31,16 +31,6 @@ type Merged struct {
 	Failures  []string     `json:"failures,omitempty"` // why other projects were not searched
 }
 
-// Of returns the Result in a search tool's answer, or nil for another kind.
-func Of(answer any) *Result {
-	if holder, holds := answer.(interface{ result() *Result }); holds {
-		return holder.result()
-	}
-	return nil
-}
-
-func (r *Result) result() *Result { return r }
-
 // Hits is the results and then the runners-up.
 func (r *Result) Hits() []Hit { return slices.Concat(r.Results, r.RunnersUp) }
 

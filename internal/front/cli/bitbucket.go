@@ -12,6 +12,7 @@ import (
 	"golang.org/x/term"
 
 	"pith/internal/client/bitbucket"
+	"pith/internal/engine"
 	"pith/internal/tool"
 )
 
@@ -37,11 +38,11 @@ func (a *app) loginCommand() *cobra.Command {
 		Example: examples("pith bitbucket login --url https://git.example.com/bitbucket"),
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) (err error) {
-			if err := a.allows("bitbucket login", tool.Writes|tool.Network); err != nil {
+			if err := a.allows("bitbucket login", engine.Writes|engine.Network); err != nil {
 				return err
 			}
 			if account.URL == "" {
-				return tool.Usagef("bitbucket login needs --url: the server's address, with any context path")
+				return engine.Usagef("bitbucket login needs --url: the server's address, with any context path")
 			}
 			if account.CAFile != "" {
 				if account.CAFile, err = filepath.Abs(account.CAFile); err != nil {
@@ -92,7 +93,7 @@ func (a *app) accountCommand(name, short, done string, change func(context.Conte
 		Example: examples("pith bitbucket " + name + " https://git.example.com/bitbucket"),
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, words []string) error {
-			if err := a.allows("bitbucket "+name, tool.Writes); err != nil {
+			if err := a.allows("bitbucket "+name, engine.Writes); err != nil {
 				return err
 			}
 			account, err := change(command.Context(), strings.Trim(strings.Join(append(words, address), "@"), "@"))
@@ -114,11 +115,11 @@ func (a *app) setDefaultCommand() *cobra.Command {
 		Example: examples("pith bitbucket set-default --project SHOP --repo cart"),
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			if err := a.allows("bitbucket set-default", tool.Writes); err != nil {
+			if err := a.allows("bitbucket set-default", engine.Writes); err != nil {
 				return err
 			}
 			if repository.Project == "" {
-				return tool.Usagef("bitbucket set-default needs --project, and usually --repo")
+				return engine.Usagef("bitbucket set-default needs --project, and usually --repo")
 			}
 			return a.withCaller(func(caller *tool.Caller) error {
 				if err := withCheckout(caller, func(checkout bitbucket.Checkout) error { return checkout.SetDefault(repository) }); err != nil {
@@ -138,6 +139,6 @@ func withCheckout(caller *tool.Caller, use func(bitbucket.Checkout) error) error
 	if err != nil {
 		return err
 	}
-	defer project.Release()
-	return use(bitbucket.Checkout{Root: project.Root, StateDir: project.StateDir})
+	defer project.Close()
+	return use(project.Checkout())
 }

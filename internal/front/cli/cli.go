@@ -12,8 +12,10 @@ import (
 	"time"
 
 	"pith/internal/base/next"
+	"pith/internal/engine"
 	"pith/internal/tool"
 	"pith/internal/tool/catalog"
+	"pith/internal/tool/compat"
 )
 
 // Exit codes, beside 0 for an answer.
@@ -32,7 +34,7 @@ func (c exitCode) Error() string { return fmt.Sprintf("exit status %d", int(c)) 
 type app struct {
 	registry *tool.Registry
 	options  tool.Options
-	agent    string
+	client   engine.Client
 	json     bool
 	color    string
 	parsed   bool // the command line was understood, and its command has started
@@ -42,8 +44,9 @@ type app struct {
 func Main(args []string) int {
 	ctx, stop := interruptible()
 	defer stop()
-	next.Spell = catalog.Spell
-	a := &app{registry: catalog.Registry()}
+	dir, _ := os.Getwd() // one that is gone is reported when the project is opened
+	a := &app{registry: catalog.Registry(), client: engine.Client{Env: os.Environ(), Dir: dir, JoinSession: true, WholeExports: true}}
+	a.options.Tree.Layers, next.Spell = new(compat.Ctree).Layers, a.registry.Speller()
 	command, err := a.commandFor(os.Args[0], args).ExecuteContextC(ctx)
 	if code, isCode := errors.AsType[exitCode](err); isCode || err == nil || isClosedPipe(err) {
 		return int(code)
@@ -52,7 +55,7 @@ func Main(args []string) int {
 		return exitInterrupted
 	}
 	fmt.Fprintln(os.Stderr, a.styleFor(os.Stderr).paint(red, "pith:"), err)
-	if _, isUsage := errors.AsType[*tool.UsageError](err); a.parsed && !isUsage {
+	if _, isUsage := errors.AsType[*engine.UsageError](err); a.parsed && !isUsage {
 		return exitFailure
 	}
 	fmt.Fprintf(os.Stderr, "See `%s --help`.\n", command.CommandPath())
@@ -80,6 +83,12 @@ func isClosedPipe(err error) bool {
 	return isFile && failure.Path == os.Stdout.Name() && errors.Is(err, errClosedPipe)
 }
 
+// serve sets the options of a process that takes many calls.
+func (a *app) serve() {
+	a.options.Watch, a.options.Background = true, true
+	a.client.JoinSession, a.client.WholeExports = false, false
+}
+
 // withHost gives work a host under the user's options, and closes it afterwards.
 func (a *app) withHost(work func(*tool.Host) error) error {
 	host, err := tool.NewHost(a.registry, a.options)
@@ -91,8 +100,5 @@ func (a *app) withHost(work func(*tool.Host) error) error {
 
 // withCaller is withHost for a command that makes calls of its own.
 func (a *app) withCaller(work func(*tool.Caller) error) error {
-	return a.withHost(func(host *tool.Host) error {
-		caller := host.Connect(a.agent)
-		return errors.Join(work(caller), caller.Close())
-	})
+	return a.withHost(func(host *tool.Host) error { return work(host.Connect(a.client)) })
 }

@@ -1,9 +1,6 @@
 package cli
 
 import (
-	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -11,13 +8,12 @@ import (
 	"pith/internal/base/config"
 	"pith/internal/tool"
 	"pith/internal/tool/catalog"
-	"pith/internal/tool/project"
+	"pith/internal/tool/compat"
 )
 
 func (a *app) ctreeCommand() *cobra.Command {
 	var serve bool
-	started := &project.Ctree{}
-	a.options.Ctree = started
+	started := &compat.Ctree{}
 	root := &cobra.Command{
 		Use:     "ctree COMMAND",
 		Short:   "pith in the place of ctree: an annotated tree of the project, and its changes by symbol.",
@@ -26,60 +22,25 @@ func (a *app) ctreeCommand() *cobra.Command {
 		Args:    refuseUnknownCommand,
 		PersistentPreRunE: func(command *cobra.Command, _ []string) error {
 			a.parsed = true
-			return a.chooseCtreeRoot(started, command.Name() == "init")
+			return started.Apply(&a.options.Options, command.Name() == "init")
 		},
 	}
 	root.SetVersionTemplate("ctree (pith {{.Version}})\n")
 	root.PersistentFlags().StringArrayVar(&a.options.Roots, "root", nil, "the project's `DIR`")
 	root.PersistentFlags().StringVar(&started.Config, "config", "", "the settings `FILE`, if not "+config.CtreeFileName)
 	root.Flags().BoolVar(&serve, "mcp", false, "serve check, get_baseline, get_revs, get_text and get_depends over MCP")
-	scopeFlags := addArgumentFlags(root, catalog.ScopeParams(), root.PersistentFlags())
+	scopeFlags := addArgumentFlags(root, catalog.TreeParams(), root.PersistentFlags())
 	root.RunE = func(command *cobra.Command, _ []string) (err error) {
 		if !serve {
 			return command.Help()
 		}
-		if started.Flags, err = catalog.ReadScope(argumentsOf(scopeFlags)); err != nil {
+		if started.Flags, err = catalog.ReadTreeSettings(argumentsOf(scopeFlags)); err != nil {
 			return err
 		}
-		a.keepOnly("ctree")
+		// A tool that is only unlisted could still be called.
+		a.registry.Tools = slices.DeleteFunc(a.registry.Tools, func(t *tool.Tool) bool { return !slices.Contains(compat.CtreeTools, t.Name) })
 		return a.serveProfile(command.Context(), "ctree")
 	}
 	root.AddCommand(a.treeCommands()...)
 	return root
-}
-
-// keepOnly drops the tools that a profile does not list, which could else be called.
-func (a *app) keepOnly(profile string) {
-	for _, known := range a.registry.Profiles {
-		if known.Name == profile {
-			a.registry.Tools = slices.DeleteFunc(a.registry.Tools, func(t *tool.Tool) bool { return !slices.Contains(known.Tools, t.Name) })
-		}
-	}
-}
-
-// chooseCtreeRoot lets the settings file say where the project is, unless --root does.
-func (a *app) chooseCtreeRoot(started *project.Ctree, mayBeMissing bool) (err error) {
-	if started.Config == "" {
-		if _, err := os.Stat(config.CtreeFileName); err == nil && len(a.options.Roots) == 0 {
-			a.options.Roots = []string{"."}
-		}
-		return nil
-	}
-	if started.Config, err = filepath.Abs(started.Config); err != nil {
-		return err
-	}
-	file := config.At[config.ChosenCtree](started.Config)
-	if !file.Exists() && !mayBeMissing {
-		return fmt.Errorf("--config: no file %s; `ctree init --config FILE` writes one", started.Config)
-	}
-	chosen, err := file.Load()
-	if err != nil || len(a.options.Roots) > 0 || chosen.Table.Root == "" {
-		return err
-	}
-	root := chosen.Table.Root
-	if !filepath.IsAbs(root) {
-		root = filepath.Join(filepath.Dir(started.Config), root)
-	}
-	a.options.Roots = []string{root}
-	return nil
 }

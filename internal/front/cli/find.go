@@ -13,6 +13,7 @@ import (
 
 	"pith/internal/base/embed"
 	"pith/internal/client/models"
+	"pith/internal/engine"
 	"pith/internal/find/folders"
 	"pith/internal/front/finder"
 	"pith/internal/tool"
@@ -82,7 +83,7 @@ func (a *app) folderRoots() (roots []string, err error) {
 
 func (a *app) printFolders(ctx context.Context, options finder.Options, all bool) error {
 	if !all && strings.TrimSpace(options.Query) == "" {
-		return tool.Usagef("the finder needs a terminal; without one, give a query or --list")
+		return engine.Usagef("the finder needs a terminal; without one, give a query or --list")
 	}
 	listing, err := folders.Walk(ctx, options.Roots, options.IncludeBuilds)
 	if err != nil {
@@ -120,7 +121,7 @@ func (a *app) shellInitCommand() *cobra.Command {
 		ValidArgs: finder.Shells,
 		RunE: func(_ *cobra.Command, shells []string) error {
 			if len(shells) != 1 || !slices.Contains(finder.Shells, strings.ToLower(shells[0])) {
-				return tool.Usagef("name one shell: %s", strings.Join(finder.Shells, ", "))
+				return engine.Usagef("name one shell: %s", strings.Join(finder.Shells, ", "))
 			}
 			flags, err := a.finderFlags()
 			if err != nil {

@@ -3,17 +3,14 @@ package cli
 import (
 	"context"
 	"errors"
-	"os"
-	"sync"
 
 	"github.com/spf13/cobra"
 
 	"pith/internal/base/budget"
-	"pith/internal/base/source"
 	"pith/internal/client/bitbucket"
+	"pith/internal/engine"
 	"pith/internal/keep/editlog"
 	"pith/internal/keep/importer"
-	"pith/internal/keep/memory"
 	"pith/internal/keep/registry"
 	"pith/internal/tool"
 )
@@ -29,14 +26,14 @@ func (a *app) importCommand() *cobra.Command {
 		Example: examples("pith import"),
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, dirs []string) error {
-			if err := a.allows("import", tool.Writes); err != nil {
+			if err := a.allows("import", engine.Writes); err != nil {
 				return err
 			}
 			a.options.Roots = append(dirs, a.options.Roots...)
 			return a.withCaller(func(caller *tool.Caller) error {
 				report, err := importInto(command.Context(), caller)
 				if err == nil {
-					err = registry.ImportC3(command.Context(), os.Environ(), report)
+					err = registry.ImportC3(command.Context(), caller.Env, report)
 				}
 				if err == nil {
 					err = withCheckout(caller, func(checkout bitbucket.Checkout) error {
@@ -57,19 +54,11 @@ func importInto(ctx context.Context, caller *tool.Caller) (*importer.Report, err
 	if err != nil {
 		return nil, err
 	}
-	defer project.Release()
+	defer project.Close()
 	defer func() { warn(project.TakeNotices()) }()
-	files := source.NewFiles(project.Workspace, project.Parser(), source.Overlays{})
-	view := sync.OnceValues(func() (*source.View, error) {
-		snapshot, err := project.Index().Snapshot(ctx, nil)
-		if err != nil {
-			return nil, err
-		}
-		return source.NewView(files, snapshot), nil
-	})
 	return importer.Run(ctx, importer.Project{
-		Workspace: project.Workspace, Overlays: project.Overlays(), Sessions: project.Sessions(),
-		Memory: project.Memory(), Codebase: memory.NewCodebase(files, func(context.Context) (*source.View, error) { return view() }),
+		Workspace: project.Workspace, Overlays: project.OverlayStore(), Sessions: project.Sessions(),
+		Memory: project.Memory(), Codebase: project.Codebase(),
 		EditLog: &editlog.Log{Store: project.Store, Root: project.Root},
 	})
 }

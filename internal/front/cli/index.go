@@ -38,7 +38,7 @@ func (a *app) index(ctx context.Context, caller *tool.Caller) error {
 	if err != nil {
 		return err
 	}
-	defer project.Release()
+	defer project.Close()
 	ctx, hideProgress := a.showProgress(ctx, 0)
 	snapshot, err := project.Index().Snapshot(ctx, nil)
 	if hideProgress(); err != nil {

@@ -36,11 +36,11 @@ func (a *app) mcpCommand() *cobra.Command {
 			return cobra.NoArgs(command, words)
 		},
 		RunE: func(command *cobra.Command, _ []string) error {
-			a.options.Serving = true
+			a.serve()
 			// Most of a server's heap is caches, which need no equal room for garbage.
 			debug.SetGCPercent(serverGCPercent)
 			return a.withHost(func(host *tool.Host) error {
-				server := mcp.NewServer(host, a.agent, currentVersion())
+				server := mcp.NewServer(host, a.client, currentVersion())
 				if address != "" {
 					return a.serveHTTP(command.Context(), server, address)
 				}

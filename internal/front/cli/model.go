@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"pith/internal/client/models"
-	"pith/internal/tool"
+	"pith/internal/engine"
 )
 
 func (a *app) modelCommand() *cobra.Command {
@@ -19,9 +19,9 @@ func (a *app) modelCommand() *cobra.Command {
 		Example: examples("pith model pull", "pith model pull general", "pith model pull ./my-model"),
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, names []string) error {
-			name, effect := strings.Join(names, ""), tool.Writes
+			name, effect := strings.Join(names, ""), engine.Writes
 			if !models.IsFolder(name) {
-				effect |= tool.Network
+				effect |= engine.Network
 			}
 			if err := a.allows("model pull", effect); err != nil {
 				return err

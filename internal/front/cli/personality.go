@@ -34,8 +34,9 @@ func (a *app) commandFor(program string, args []string) *cobra.Command {
 
 // serveProfile serves MCP on standard input and output, listing one profile.
 func (a *app) serveProfile(ctx context.Context, profile string) error {
-	a.options.Profile, a.options.Serving = profile, true
+	a.options.Profile = profile
+	a.serve()
 	return a.withHost(func(host *tool.Host) error {
-		return serveStdio(ctx, mcp.NewServer(host, a.agent, currentVersion()))
+		return serveStdio(ctx, mcp.NewServer(host, a.client, currentVersion()))
 	})
 }

@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"pith/internal/client/zoekt"
+	"pith/internal/engine"
 	"pith/internal/keep/registry"
-	"pith/internal/tool"
 )
 
 // projectCommand lends the project tool the commands that widen an agent's
@@ -27,7 +27,7 @@ func (a *app) addProjectCommand() *cobra.Command {
 		Example: examples("pith project add", "pith project add ../billing --name billing"),
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, dirs []string) error {
-			if err := a.allows("project add", tool.Writes); err != nil {
+			if err := a.allows("project add", engine.Writes); err != nil {
 				return err
 			}
 			a.options.Roots = append(dirs, a.options.Roots...)
@@ -55,7 +55,7 @@ func (a *app) addZoektCommand() *cobra.Command {
 		Example: examples("pith project add-zoekt everything https://zoekt.example.com"),
 		Args:    cobra.ExactArgs(2),
 		RunE: func(command *cobra.Command, words []string) (err error) {
-			if err := a.allows("project add-zoekt", tool.Writes); err != nil {
+			if err := a.allows("project add-zoekt", engine.Writes); err != nil {
 				return err
 			}
 			if server.Name, server.URL = words[0], words[1]; server.CAFile != "" {
@@ -68,7 +68,7 @@ func (a *app) addZoektCommand() *cobra.Command {
 				return err
 			}
 			// A server that is down just now is still worth registering.
-			if a.allows("", tool.Network) == nil {
+			if a.allows("", engine.Network) == nil {
 				if err := zoekt.Check(command.Context(), server.URL, server.TokenVariable, server.CAFile); err != nil {
 					warn([]string{fmt.Sprint("it does not work yet: ", err)})
 				}

@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"pith/internal/base/text"
-	"pith/internal/tool"
+	"pith/internal/engine"
 )
 
 // version is set when a release is linked.
@@ -92,7 +92,7 @@ func (a *app) addGlobalFlags(root *cobra.Command) {
 	flags.StringVar(&a.options.Profile, "profile", "", "the `NAME` of the set of tools to list: "+strings.Join(profiles, ", "))
 	flags.BoolVar(&a.options.ReadOnly, "read-only", false, "refuse calls that write, or run a program")
 	flags.StringSliceVar(&a.options.Disabled, "disable", nil, "refuse a `TOOL`, or all that writes, runs or uses the network; may be repeated")
-	flags.StringVar(&a.agent, "agent", os.Getenv("PITH_AGENT_ID"), "the `ID` of the agent whose sessions and overlays to use; else PITH_AGENT_ID, else the MCP client's name")
+	flags.StringVar(&a.client.Agent, "agent", os.Getenv("PITH_AGENT_ID"), "the `ID` of the agent whose sessions and overlays to use; else PITH_AGENT_ID, else the MCP client's name")
 	flags.StringVar(&a.color, "color", "auto", "`WHEN` to use colour: "+strings.Join(colorChoices, ", "))
 	_ = root.MarkPersistentFlagDirname("root")
 	completeFlag(root, "profile", profiles)
@@ -140,7 +140,7 @@ func refuseUnknownCommand(command *cobra.Command, args []string) error {
 			names = append(names, child.Name())
 		}
 	}
-	return tool.Usagef("unknown command %q%s", args[0], didYouMean(kebab(args[0]), names, ""))
+	return engine.Usagef("unknown command %q%s", args[0], didYouMean(kebab(args[0]), names, ""))
 }
 
 func suggestFlag(command *cobra.Command, err error) error {

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -94,12 +93,4 @@ func lineBreakAfter(printed string) string {
 		return ""
 	}
 	return "\n"
-}
-
-// withPipedInput lets a tool such as filter read standard input as a stream.
-func withPipedInput(ctx context.Context) context.Context {
-	if isTerminal(os.Stdin) {
-		return ctx
-	}
-	return tool.WithInput(ctx, os.Stdin)
 }

@@ -12,6 +12,7 @@ import (
 
 	"pith/internal/base/budget"
 	"pith/internal/client/models"
+	"pith/internal/engine"
 	"pith/internal/front/doctor"
 	"pith/internal/front/hook"
 	"pith/internal/front/setup"
@@ -55,7 +56,7 @@ func namedClients(names []string) (clients []setup.Client, err error) {
 	for _, name := range names {
 		client, err := setup.Named(name)
 		if err != nil {
-			return nil, tool.Usagef("%v", err)
+			return nil, engine.Usagef("%v", err)
 		}
 		clients = append(clients, client)
 	}
@@ -83,7 +84,7 @@ func (a *app) setupRequest(command *cobra.Command, flags setupFlags, names []str
 		request.Hooks = append(request.Hooks, hook.Filter)
 	}
 	if command.Flags().Changed("agent") {
-		request.Agent = a.agent
+		request.Agent = a.client.Agent
 	}
 	request.Options = a.serverOptions(request.Agent)
 	request.Program, err = request.Target.Program()
@@ -95,7 +96,7 @@ func (a *app) setupRequest(command *cobra.Command, flags setupFlags, names []str
 func (a *app) setupRoot(forUser bool) (string, error) {
 	if !forUser {
 		root, err := a.mainRoot()
-		if _, isUsage := errors.AsType[*tool.UsageError](err); err != nil && !isUsage {
+		if _, isUsage := errors.AsType[*engine.UsageError](err); err != nil && !isUsage {
 			err = fmt.Errorf("%w; for all your projects, use --user", err)
 		}
 		return root, err

@@ -92,7 +92,7 @@ func paramSurface(prefix string, params []tool.Param) (lines []string) {
 // no set of sample calls could show them all.
 type program struct {
 	bodies map[types.Object]body // of every function and package-level variable
-	result *types.Interface      // tool.Result
+	result *types.Interface      // engine.Result
 }
 
 type body struct {
@@ -122,8 +122,10 @@ func jsonSurface(t *testing.T) (lines []string) {
 }
 
 func (p *program) add(source *packages.Package) {
-	if source.PkgPath == "pith/internal/tool" {
+	if source.PkgPath == "pith/internal/engine" {
 		p.result = source.Types.Scope().Lookup("Result").Type().Underlying().(*types.Interface)
+	}
+	if source.PkgPath == "pith/internal/tool" {
 		return // the frame passes every tool's result on, and has none of its own
 	}
 	for _, file := range source.Syntax {

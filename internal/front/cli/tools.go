@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"errors"
+	"os"
 	"slices"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/spf13/pflag"
 	"mvdan.cc/sh/v3/syntax"
 
+	"pith/internal/engine"
 	"pith/internal/tool"
 )
 
@@ -58,7 +60,10 @@ func (a *app) toolCommand(declared *tool.Tool, global *pflag.FlagSet) *cobra.Com
 			return err
 		}
 		a.rebasePaths(declared, flags)
-		return a.call(withPipedInput(command.Context()), declared.Name, argumentsOf(flags))
+		if !isTerminal(os.Stdin) {
+			a.client.Stdin = os.Stdin
+		}
+		return a.call(command.Context(), declared.Name, argumentsOf(flags))
 	}
 	if i := slices.IndexFunc(declared.Params(), func(p tool.Param) bool { return p.Positional }); i >= 0 {
 		command.ValidArgs = declared.Params()[i].Enum
@@ -182,7 +187,7 @@ func placeWords(flags []*argumentFlag, words []string) error {
 		}
 	}
 	if len(words) > 0 {
-		return tool.Usagef("unexpected argument %q; quote a value that has spaces, or name it with its flag", words[0])
+		return engine.Usagef("unexpected argument %q; quote a value that has spaces, or name it with its flag", words[0])
 	}
 	return nil
 }
@@ -241,7 +246,7 @@ func readPiped(command *cobra.Command, name string) error {
 	}
 	flag := command.Flags().Lookup(name)
 	if flag == nil || flag.Changed {
-		return tool.Usagef("--stdin needs the name of an argument that is not given otherwise, not %q", name)
+		return engine.Usagef("--stdin needs the name of an argument that is not given otherwise, not %q", name)
 	}
 	content, err := readStdin()
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 
 	"pith/internal/base/trust"
 	"pith/internal/base/workspace"
+	"pith/internal/engine"
 	"pith/internal/tool"
 )
 
@@ -27,7 +28,7 @@ func (a *app) trustCommand() *cobra.Command {
 		Example: examples("pith trust", "pith trust --revoke"),
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(_ *cobra.Command, dirs []string) error {
-			if err := a.allows("trust", tool.Writes); err != nil {
+			if err := a.allows("trust", engine.Writes); err != nil {
 				return err
 			}
 			a.options.Roots = append(dirs, a.options.Roots...)

@@ -18,9 +18,9 @@ func (a *app) uiCommand() *cobra.Command {
 		Example: examples("pith ui", "pith ui --port 7421 --read-only"),
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			a.options.Serving = true
+			a.serve()
 			return a.withHost(func(host *tool.Host) error {
-				dashboard, err := web.New(host, a.agent)
+				dashboard, err := web.New(host, a.client)
 				if err != nil {
 					return err
 				}

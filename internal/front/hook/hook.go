@@ -18,6 +18,7 @@ import (
 	"pith/internal/base/workspace"
 	"pith/internal/change/cmdline"
 	"pith/internal/change/filter"
+	"pith/internal/engine"
 	"pith/internal/keep/session"
 	"pith/internal/tool"
 	"pith/internal/tool/catalog"
@@ -60,7 +61,7 @@ func (c Client) Answer(ctx context.Context, caller *tool.Caller, input []byte) (
 	if i < 0 {
 		return nil, nil
 	}
-	caller.Bystander = true
+	caller.Passive = true
 	caller.SetClientRoots([]string{a.root()})
 	return [...]func(context.Context) (any, error){
 		restore: a.restore, snapshot: a.snapshot, recordEdit: a.recordEdit, filterOutput: a.filterOutput,
@@ -100,10 +101,10 @@ func (a *handler) agent(ctx context.Context) string {
 	if err != nil {
 		return a.client.agent
 	}
-	defer project.Release()
+	defer project.Close()
 	const enough = 50
 	recent, _, _ := project.Sessions().Recent(ctx, enough) // the call itself will meet any failure
-	for _, wanted := range []string{a.client.agent, tool.TerminalAgent} {
+	for _, wanted := range []string{a.client.agent, engine.TerminalAgent} {
 		for _, s := range recent {
 			if s.Agent == wanted && (s.Plan != "" || s.Decisions+s.Files > 0) {
 				return s.Agent
@@ -133,7 +134,7 @@ func (a *handler) nested(name string, value any) any {
 }
 
 func (a *handler) snapshot(ctx context.Context) (any, error) {
-	_, err := a.call(ctx, catalog.AutoSnapshot, nil)
+	_, err := a.call(ctx, catalog.AutoCheckpoint, nil)
 	return nil, err
 }
 
@@ -146,7 +147,7 @@ func (a *handler) recordEdit(ctx context.Context) (_ any, err error) {
 		if change.earlier != nil {
 			args["earlier"] = *change.earlier
 		}
-		_, problem := a.call(ctx, catalog.WitnessEdit, args)
+		_, problem := a.call(ctx, catalog.ExternalEdit, args)
 		err = errors.Join(err, problem)
 	}
 	return nil, err

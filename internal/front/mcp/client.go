@@ -41,10 +41,9 @@ func newClient(session *sdk.ServerSession, caller *tool.Caller) *client {
 	return c
 }
 
-func (c *client) close() error {
+func (c *client) close() {
 	c.cancel()
 	c.work.Wait()
-	return c.caller.Close()
 }
 
 // findRoots asks the client where it works, and indexes there in the background.
@@ -87,7 +86,7 @@ func (c *client) awaitRoots(ctx context.Context) {
 //nolint:staticcheck // the newest protocol drops roots, and the older ones need them
 func (c *client) askRoots() (folders []string, given bool) {
 	params := c.session.InitializeParams()
-	if len(c.caller.Host.Options.Roots) > 0 || params == nil || params.Capabilities == nil || params.Capabilities.RootsV2 == nil {
+	if len(c.caller.Host.Roots) > 0 || params == nil || params.Capabilities == nil || params.Capabilities.RootsV2 == nil {
 		return nil, false
 	}
 	answer, err := c.session.ListRoots(c.lifetime, nil)
@@ -126,7 +125,7 @@ func (c *client) index() error {
 	if err != nil {
 		return err
 	}
-	defer project.Release()
+	defer project.Close()
 	_, err = project.Index().Snapshot(c.lifetime, nil)
 	return err
 }

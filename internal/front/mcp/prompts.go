@@ -5,8 +5,8 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"pith/internal/engine/workflow"
 	"pith/internal/tool"
-	"pith/internal/tool/workflow"
 )
 
 // workflowTool is the tool that runs a workflow.

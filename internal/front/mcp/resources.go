@@ -22,8 +22,13 @@ func (s *Server) offerPins() {
 // pins is empty where there is no project, since clients list resources unasked.
 func (c *client) pins(ctx context.Context) []string {
 	c.awaitRoots(ctx)
-	pins, _ := c.caller.Pins(ctx)
-	return pins
+	project, err := c.caller.Project()
+	if err != nil {
+		return nil
+	}
+	defer project.Close()
+	project.Active, _ = project.ActiveOverlays() // a broken file is reported by the next call
+	return project.Pins(ctx)
 }
 
 func (c *client) listPins(ctx context.Context) []*sdk.Resource {

@@ -6,20 +6,19 @@ package mcp
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"os"
 	"sync"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"pith/internal/base/parallel"
+	"pith/internal/engine"
 	"pith/internal/tool"
 )
 
 // Server answers any number of clients from one host.
 type Server struct {
 	host     *tool.Host
-	agent    string
+	defaults engine.Client
 	protocol *sdk.Server
 
 	mutex   sync.Mutex
@@ -27,10 +26,10 @@ type Server struct {
 	work    sync.WaitGroup // all that still uses the host
 }
 
-// NewServer makes a server. Its clients act as agent, or without one under their
-// own names.
-func NewServer(host *tool.Host, agent, version string) *Server {
-	s := &Server{host: host, agent: agent, clients: map[*sdk.ServerSession]*client{}}
+// NewServer makes a server. Each client starts from defaults, and acts under its
+// own name unless they name an agent.
+func NewServer(host *tool.Host, defaults engine.Client, version string) *Server {
+	s := &Server{host: host, defaults: defaults, clients: map[*sdk.ServerSession]*client{}}
 	s.protocol = sdk.NewServer(&sdk.Implementation{Name: "pith", Version: version}, &sdk.ServerOptions{
 		Instructions: host.Profile.Instructions,
 		Capabilities: &sdk.ServerCapabilities{
@@ -97,13 +96,13 @@ func (s *Server) clientOf(request sdk.Request) *client {
 	if known := s.clients[session]; known != nil {
 		return known
 	}
-	c := newClient(session, s.host.Connect(s.agentOf(request)))
+	connecting := s.defaults
+	connecting.Agent = s.agentOf(request)
+	c := newClient(session, s.host.Connect(connecting))
 	s.clients[session] = c
 	s.work.Go(func() {
 		_ = session.Wait() // however it ended, the client is gone
-		if err := c.close(); err != nil {
-			fmt.Fprintln(os.Stderr, "pith:", err)
-		}
+		c.close()
 		s.mutex.Lock()
 		defer s.mutex.Unlock()
 		delete(s.clients, session)
@@ -119,7 +118,7 @@ func (s *Server) agentOf(request sdk.Request) string {
 	if params := request.GetSession().(*sdk.ServerSession).InitializeParams(); params != nil && params.ClientInfo != nil {
 		clientName = params.ClientInfo.Name
 	}
-	return cmp.Or(fromHeader, s.agent, clientName)
+	return cmp.Or(fromHeader, s.defaults.Agent, clientName)
 }
 
 // close cancels every client's calls and waits for them to end.

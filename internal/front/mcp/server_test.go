@@ -13,16 +13,17 @@ import (
 	"time"
 
 	"pith/internal/base/progress"
+	"pith/internal/engine"
 	"pith/internal/testkit"
 	"pith/internal/tool"
 )
 
 type noArgs struct{}
 
-func declare(name string, effect tool.Effect, answer func(context.Context, *tool.Call) string) *tool.Tool {
+func declare(name string, effect engine.Effect, answer func(context.Context, *engine.Project) string) *tool.Tool {
 	return tool.Define(tool.Spec{Name: name, Effect: effect, Aliases: []string{"old_" + name}},
-		func(ctx context.Context, call *tool.Call, _ noArgs) (tool.Result, error) {
-			return tool.Message{Text: answer(ctx, call)}, nil
+		func(ctx context.Context, p *engine.Project, _ noArgs) (engine.Result, error) {
+			return engine.Message{Text: answer(ctx, p)}, nil
 		})
 }
 
@@ -30,10 +31,10 @@ func sampleRegistry() *tool.Registry {
 	return &tool.Registry{
 		Profiles: []tool.Profile{{Name: "core", Tools: []string{"where", "wait", "crash"}}},
 		Tools: []*tool.Tool{
-			declare("where", tool.Reads, func(_ context.Context, call *tool.Call) string { return call.Project.Root }),
-			declare("who", tool.Reads, func(_ context.Context, call *tool.Call) string { return call.Agent }),
-			declare("crash", tool.Writes, func(context.Context, *tool.Call) string { panic("boom") }),
-			declare("wait", tool.Runs, func(ctx context.Context, _ *tool.Call) string {
+			declare("where", engine.Reads, func(_ context.Context, p *engine.Project) string { return p.Root }),
+			declare("who", engine.Reads, func(_ context.Context, p *engine.Project) string { return p.Client.Agent }),
+			declare("crash", engine.Writes, func(context.Context, *engine.Project) string { panic("boom") }),
+			declare("wait", engine.Runs, func(ctx context.Context, _ *engine.Project) string {
 				for ; ctx.Err() == nil; time.Sleep(time.Millisecond) {
 					progress.Report(ctx, 1, 10, "waiting")
 				}
@@ -61,7 +62,7 @@ func start(t *testing.T) *wire {
 	serverIn, in := io.Pipe()
 	out, serverOut := io.Pipe()
 	go func() {
-		err := NewServer(host, "", "1").ServeStdio(t.Context(), serverIn, serverOut)
+		err := NewServer(host, engine.Client{Dir: "."}, "1").ServeStdio(t.Context(), serverIn, serverOut)
 		serverOut.CloseWithError(err)
 	}()
 	t.Cleanup(func() {

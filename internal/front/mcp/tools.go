@@ -8,6 +8,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"pith/internal/base/progress"
+	"pith/internal/engine"
 	"pith/internal/tool"
 )
 
@@ -27,9 +28,9 @@ func listing(host *tool.Host) []*sdk.Tool {
 
 // annotationsOf leaves out what the protocol assumes: that a tool which is not
 // read-only may destroy, and that any tool reaches an open world.
-func annotationsOf(effect tool.Effect) *sdk.ToolAnnotations {
-	annotations := &sdk.ToolAnnotations{ReadOnlyHint: !effect.Has(tool.Writes | tool.Runs)}
-	if !effect.Has(tool.Runs | tool.Network) {
+func annotationsOf(effect engine.Effect) *sdk.ToolAnnotations {
+	annotations := &sdk.ToolAnnotations{ReadOnlyHint: !effect.Has(engine.Writes | engine.Runs)}
+	if !effect.Has(engine.Runs | engine.Network) {
 		annotations.OpenWorldHint = new(false)
 	}
 	return annotations

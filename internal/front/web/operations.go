@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"pith/internal/base/budget"
-	"pith/internal/keep/session"
+	"pith/internal/engine"
 	"pith/internal/tool"
 )
 
@@ -48,7 +48,7 @@ func refused(host *tool.Host) []string {
 	names := []string{}
 	for _, operation := range operations {
 		declared, err := host.Registry.Lookup(operation.tool)
-		if err != nil || !host.Offers(declared) || operation.writes && !host.Effect(declared).Has(tool.Writes) {
+		if err != nil || !host.Offers(declared) || operation.writes && !host.Effect(declared).Has(engine.Writes) {
 			names = append(names, operation.name)
 		}
 	}
@@ -63,21 +63,21 @@ type request struct {
 }
 
 type answer struct {
-	Result  tool.Result `json:"result,omitempty"`
-	Notices []string    `json:"notices,omitempty"`
-	Text    string      `json:"text,omitempty"`
-	Tokens  int         `json:"tokens,omitempty"`
+	Result  engine.Result `json:"result,omitempty"`
+	Notices []string      `json:"notices,omitempty"`
+	Text    string        `json:"text,omitempty"`
+	Tokens  int           `json:"tokens,omitempty"`
 }
 
-func (o operation) handler(host *tool.Host) http.HandlerFunc {
+func (o operation) handler(host *tool.Host, client engine.Client) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		var asked request
 		if err := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxRequestBytes)).Decode(&asked); err != nil {
 			http.Error(w, "the body must be a JSON object of at most 64 KiB: "+err.Error(), http.StatusBadRequest)
 			return
 		}
-		answered, err := o.call(r.Context(), host, asked)
-		switch _, isUsage := errors.AsType[*tool.UsageError](err); {
+		answered, err := o.call(r.Context(), host, client, asked)
+		switch _, isUsage := errors.AsType[*engine.UsageError](err); {
 		case isUsage:
 			http.Error(w, err.Error(), http.StatusBadRequest)
 		case err != nil:
@@ -88,21 +88,17 @@ func (o operation) handler(host *tool.Host) http.HandlerFunc {
 	}
 }
 
-func (o operation) call(ctx context.Context, host *tool.Host, asked request) (answer, error) {
+func (o operation) call(ctx context.Context, host *tool.Host, client engine.Client, asked request) (answer, error) {
 	args := arguments{}
 	maps.Copy(args, o.fixed)
 	for name, value := range asked.Args {
 		if !slices.Contains(o.takes, name) {
-			return answer{}, tool.Usagef("%s does not take %q", o.name, name)
+			return answer{}, engine.Usagef("%s does not take %q", o.name, name)
 		}
 		args[name] = value
 	}
-	caller, err := host.Watch(session.Ref{ID: asked.Session, Agent: asked.Agent})
-	if err != nil {
-		return answer{}, err
-	}
-	defer caller.Close()
-	reply, err := caller.Call(ctx, tool.Request{Tool: o.tool, Args: args, JSON: !o.asText})
+	client.Agent, client.Session = asked.Agent, asked.Session
+	reply, err := host.Connect(client).Call(ctx, tool.Request{Tool: o.tool, Args: args, JSON: !o.asText})
 	if err != nil {
 		return answer{}, err
 	}

@@ -10,7 +10,7 @@ import (
 	"net/http"
 	"path/filepath"
 
-	"pith/internal/keep/session"
+	"pith/internal/engine"
 	"pith/internal/tool"
 )
 
@@ -30,18 +30,16 @@ type about struct {
 	Refused []string `json:"refused"`
 }
 
-// New makes the handler for the host's main project. If agent is set, the page
+// New makes the handler for the host's main project. If the client names an agent, the page
 // starts on its newest session.
-func New(host *tool.Host, agent string) (http.Handler, error) {
-	caller, err := host.Watch(session.Ref{Agent: agent})
+func New(host *tool.Host, client engine.Client) (http.Handler, error) {
+	// The page sees the project as a session does, and leaves no trace in it.
+	client.Passive, client.Unrecorded = true, true
+	project, err := host.Connect(client).Project()
 	if err != nil {
 		return nil, err
 	}
-	defer caller.Close()
-	root, err := filepath.Abs(caller.Roots()[0])
-	if err != nil {
-		return nil, err
-	}
+	project.Close()
 	page, err := fs.Sub(embedded, "page")
 	if err != nil {
 		return nil, err
@@ -49,10 +47,10 @@ func New(host *tool.Host, agent string) (http.Handler, error) {
 	routes := http.NewServeMux()
 	routes.Handle("GET /", withScriptType(http.FileServerFS(page)))
 	routes.HandleFunc("GET /about", func(w http.ResponseWriter, _ *http.Request) {
-		writeJSON(w, about{filepath.Base(root), agent, refused(host)})
+		writeJSON(w, about{filepath.Base(project.Root), client.Agent, refused(host)})
 	})
 	for _, operation := range operations {
-		routes.Handle("POST /call/"+operation.name, operation.handler(host))
+		routes.Handle("POST /call/"+operation.name, operation.handler(host, client))
 	}
 	return withHeaders(routes), nil
 }

@@ -3,9 +3,10 @@ package catalog
 import (
 	"context"
 
-	"pith/internal/find/search"
+	"pith/internal/base/next"
+	"pith/internal/engine"
+	"pith/internal/engine/workflow"
 	"pith/internal/tool"
-	"pith/internal/tool/workflow"
 )
 
 type agentArgs struct {
@@ -17,24 +18,16 @@ type agentArgs struct {
 }
 
 // Effect is only that of agent itself; each of its steps is guarded too.
-func (agentArgs) Effect() tool.Effect { return tool.Reads }
+func (agentArgs) Effect() engine.Effect { return engine.Reads }
 
 var agentTool = tool.Define(tool.Spec{
 	Name:      "agent",
+	Op:        next.Workflow,
 	Summary:   "Run a workflow of several tools in one call and one budget.",
 	Doc:       "available lists the workflows. None needs a model.",
 	Examples:  []string{"pith agent review_changes --base main", `pith agent prepare_context "how totals are rounded"`},
-	Aliases:   []string{"c3_agent"},
-	Effect:    tool.Reads | tool.Runs | tool.Network,
+	Effect:    engine.Reads | engine.Runs | engine.Network,
 	MaxTokens: 3000,
-}, func(ctx context.Context, call *tool.Call, a agentArgs) (tool.Result, error) {
-	for _, known := range workflow.All() {
-		if known.Name == a.Workflow {
-			return known.Run(ctx, call, workflow.Request{Scope: a.Scope, Context: a.Context, Base: a.Base, Backend: a.Backend})
-		}
-	}
-	return workflow.List{Workflows: workflow.All()}, nil
+}, func(ctx context.Context, p *engine.Project, a agentArgs) (engine.Result, error) {
+	return workflow.Run(ctx, p, workflow.Request(a))
 })
-
-// Found lets a workflow build on the hits.
-func (r searchResult) Found() *search.Result { return r.Result }

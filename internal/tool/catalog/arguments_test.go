@@ -4,6 +4,7 @@ import (
 	"errors"
 	"testing"
 
+	"pith/internal/engine"
 	"pith/internal/tool"
 )
 
@@ -17,7 +18,7 @@ func FuzzArgumentsAreReadOrRefusedAsAMistake(f *testing.F) {
 			return
 		}
 		for _, declared := range Registry().Tools {
-			if _, err := declared.EffectOf(args); err != nil && !errors.As(err, new(*tool.UsageError)) {
+			if _, err := declared.EffectOf(args); err != nil && !errors.As(err, new(*engine.UsageError)) {
 				t.Errorf("%s: %v is no usage error", declared.Name, err)
 			}
 		}

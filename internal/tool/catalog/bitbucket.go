@@ -2,11 +2,10 @@ package catalog
 
 import (
 	"context"
-	"errors"
-	"strings"
 
-	"pith/internal/base/changeset"
+	"pith/internal/base/next"
 	"pith/internal/client/bitbucket"
+	"pith/internal/engine"
 	"pith/internal/tool"
 )
 
@@ -35,49 +34,24 @@ type bitbucketArgs struct {
 	Offset      int            `arg:"offset" min:"0" max:"1000000" doc:"How many items of a list, or lines of one file's diff, to pass over."`
 }
 
-func (a bitbucketArgs) Effect() tool.Effect {
-	return readsUnless(bitbucket.Writes(a.Action)) | tool.Network
+func (a bitbucketArgs) Effect() engine.Effect {
+	return readsUnless(bitbucket.Writes(a.Action)) | engine.Network
 }
 
 var bitbucketTool = tool.Define(tool.Spec{
 	Name:      "bitbucket",
+	Op:        next.Bitbucket,
 	Summary:   "Pull requests, branches, builds and settings on Bitbucket Data Center.",
 	Doc:       "It works under the account of `pith bitbucket login`. Every write names its repository, and goes to the edit ledger.",
 	Examples:  []string{"pith bitbucket list_prs", "pith bitbucket get_pr_diff --pr-id 7 --file-path shop/cart.py"},
-	Aliases:   []string{"c3_bitbucket"},
-	Effect:    tool.Reads | tool.Writes | tool.Network,
+	Effect:    engine.Reads | engine.Writes | engine.Network,
 	MaxTokens: 2000,
 	Anywhere:  true,
-}, func(ctx context.Context, call *tool.Call, a bitbucketArgs) (tool.Result, error) {
-	request := bitbucket.Request{
+}, func(ctx context.Context, p *engine.Project, a bitbucketArgs) (engine.Result, error) {
+	return p.Bitbucket(ctx, bitbucket.Request{
 		Action: a.Action, Repository: bitbucket.Repository{Project: a.Project, Repo: a.Repo}, PullRequest: a.PullRequest, Webhook: a.Webhook,
 		State: a.State, Title: a.Title, Description: a.Description, FromBranch: a.FromBranch, ToBranch: a.ToBranch, Reviewers: a.Reviewers,
 		Body: a.Body, Branch: a.Branch, StartPoint: a.StartPoint, Commit: a.Commit, File: a.File,
 		Name: a.Name, URL: a.URL, Events: a.Events, Settings: a.Settings, Offset: a.Offset, Limit: a.Limit,
-	}
-	if unused := request.Unused(); len(unused) > 0 {
-		call.Notice(a.Action + " takes no " + strings.Join(unused, " or ") + ", so that was ignored")
-	}
-	answer, err := bitbucket.Do(ctx, bitbucket.Checkout{Root: call.Project.Root, StateDir: call.Project.StateDir}, request)
-	if wrong, isWrong := errors.AsType[*bitbucket.ArgumentError](err); isWrong {
-		return nil, tool.Usagef("%v", wrong)
-	}
-	if errors.Is(err, bitbucket.ErrUnknownOutcome) {
-		recordRemoteWrite(ctx, call, a.Action+", outcome unknown: "+err.Error())
-	}
-	if err != nil {
-		return nil, err
-	}
-	if bitbucket.Writes(a.Action) {
-		recordRemoteWrite(ctx, call, a.Action+" "+answer.Heading())
-	}
-	return answer, nil
+	})
 })
-
-// recordRemoteWrite cannot fail the call, whose write has already happened.
-func recordRemoteWrite(ctx context.Context, call *tool.Call, summary string) {
-	ctx = context.WithoutCancel(ctx)
-	if _, err := call.Ledger(ctx).Record(ctx, changeset.Entry{Origin: "bitbucket", Summary: summary}); err != nil {
-		call.Notice("not in the edit ledger: " + err.Error())
-	}
-}

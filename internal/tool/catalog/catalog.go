@@ -1,17 +1,17 @@
-// Package catalog declares each of pith's tools once, and joins the features
-// that a tool needs. It never holds a feature's logic, nor a protocol's.
+// Package catalog declares each of pith's tools once: its words, its arguments,
+// and the engine's method that they go to. It never holds a feature's logic,
+// nor a protocol's.
 package catalog
 
 import (
 	"pith/internal/tool"
-	"pith/internal/tool/observe"
+	"pith/internal/tool/compat"
 )
 
 // Registry is every tool, in the order of the manual.
 func Registry() *tool.Registry {
-	return &tool.Registry{
+	registry := &tool.Registry{
 		Profiles: profiles,
-		Observer: recovering{observe.Observer{}},
 		Tools: []*tool.Tool{
 			// Find and read.
 			searchTool, readTool, compressTool,
@@ -21,7 +21,7 @@ func Registry() *tool.Registry {
 
 			// Overview and paths.
 			getBaselineTool, checkTool, getRevsTool, getTextTool,
-			pathResolveTool, retryTool, rootsListTool, reindexPathsTool,
+			pathResolveTool, compat.Retry, compat.RootsList, compat.ReindexPaths,
 
 			// Change.
 			editTool, editsTool, validateTool,
@@ -39,4 +39,6 @@ func Registry() *tool.Registry {
 			moreTool,
 		},
 	}
+	compat.Add(registry)
+	return registry
 }

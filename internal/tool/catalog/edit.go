@@ -5,17 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"pith/internal/base/changeset"
-	"pith/internal/base/syntax"
-	"pith/internal/base/text"
-	"pith/internal/base/userdir"
+	"pith/internal/base/next"
 	"pith/internal/change/edit"
-	"pith/internal/change/validate"
-	"pith/internal/find/pathmatch"
+	"pith/internal/engine"
+	"pith/internal/task/refactor"
 	"pith/internal/tool"
 )
 
@@ -50,16 +46,13 @@ type editItem struct {
 	label string
 }
 
-func (a editArgs) Effect() tool.Effect {
-	if a.DryRun {
-		return tool.Reads
-	}
-	return tool.Writes
+func (a editArgs) Effect() engine.Effect {
+	return readsUnless(!a.DryRun)
 }
 
 var editTool = tool.Define(tool.Spec{
 	Name:    "edit",
-	Aliases: []string{"c3_edit"},
+	Op:      next.Edit,
 	Summary: "Replace text or a symbol, atomically and undoably; empty old_string creates.",
 	Doc: "Every byte outside the match stays, and LF text matches a CRLF file. One call is one entry in the ledger, " +
 		"which edits can show and undo. The reply gives the changed lines, new syntax errors, and the callers of a changed signature.",
@@ -68,93 +61,20 @@ var editTool = tool.Define(tool.Spec{
 		`pith edit shop/cart.py --symbol Cart.total --rename-to subtotal`,
 		`pith edit --edits '[{"file_path":"a.go","move_to":"b.go"},{"file_path":"old.go","delete":true}]'`,
 	},
-	Effect: tool.Reads | tool.Writes,
-}, runEdit)
-
-func runEdit(ctx context.Context, call *tool.Call, a editArgs) (tool.Result, error) {
-	request := edit.Request{Summary: a.summary(), Tags: a.Tags, DryRun: a.DryRun}
-	var renames []editItem
+	Effect: engine.Reads | engine.Writes,
+}, func(ctx context.Context, p *engine.Project, a editArgs) (engine.Result, error) {
+	request := engine.EditRequest{Request: edit.Request{Summary: a.summary(), Tags: a.Tags, DryRun: a.DryRun}}
 	for _, item := range a.items() {
 		steps, err := item.steps()
 		if err != nil {
-			return nil, tool.Usagef("%s: %v", cmp.Or(item.label, "edit"), err)
+			return nil, engine.Usagef("%s: %v", cmp.Or(item.label, "edit"), err)
 		}
 		if request.Steps = append(request.Steps, steps...); item.RenameTo != "" {
-			renames = append(renames, item)
+			request.Renames = append(request.Renames, refactor.Rename{Symbol: item.Symbol, Path: item.FilePath, To: item.RenameTo})
 		}
 	}
-	renameSteps, left, err := planRenames(ctx, call, renames)
-	if err != nil {
-		return nil, err
-	}
-	request.Steps = append(renameSteps, request.Steps...)
-	removals := planRemovals(ctx, call, request.Steps)
-	result, err := editorOf(ctx, call).Apply(ctx, request)
-	if missing, ok := errors.AsType[*edit.MissingError](err); ok {
-		return nil, withSimilarFiles(ctx, call, missing.Path, err)
-	}
-	if err != nil {
-		return nil, err
-	}
-	result.Left = left
-	if err := addLeftovers(ctx, call, result, removals); err != nil {
-		call.Notice("the uses of what was removed could not be found: " + err.Error())
-	}
-	return completed(ctx, call, result), nil
-}
-
-// withSimilarFiles names the files that may have been meant, and takes none.
-func withSimilarFiles(ctx context.Context, call *tool.Call, asked string, missing error) error {
-	paths, err := call.Paths(ctx)
-	if _, absent := call.Project.Workspace.Stat(asked); err != nil || absent == nil {
-		return missing
-	}
-	return fmt.Errorf("%w%s", missing, paths.Resolve(asked, pathmatch.File).Nearest())
-}
-
-// completed adds what only the whole project can say of an edit. The files are
-// written by now, so nothing here may fail the call.
-func completed(ctx context.Context, call *tool.Call, result *edit.Result) tool.Result {
-	if err := addCallers(ctx, call, result); err != nil {
-		call.Notice("the callers of a changed signature could not be found: " + err.Error())
-	}
-	// Each root counts its own entries, so an id alone would undo another edit.
-	if result.ID != 0 && call.Origin == "" && !call.InMainRoot() {
-		call.Notice(fmt.Sprintf("to undo: edits action=undo id=%d file=%s", result.ID, text.Word(call.Project.Workspace.Abs(result.Files[0].Path))))
-	}
-	return editResult{result}
-}
-
-// editResult lets the session know which files and symbols are in hand.
-type editResult struct{ *edit.Result }
-
-func (r editResult) Shown() (shown []tool.Shown) {
-	for _, file := range r.Files {
-		if file.ChangeType == changeset.Deleted || file.MovedTo != "" {
-			continue
-		}
-		shown = append(shown, tool.Shown{Path: file.Path})
-		for _, symbol := range file.Symbols {
-			shown = append(shown, tool.Shown{Path: file.Path, Symbol: symbol})
-		}
-	}
-	return shown
-}
-
-func editorOf(ctx context.Context, call *tool.Call) *edit.Editor {
-	parser := call.Project.Parser()
-	return &edit.Editor{
-		Workspace: call.Project.Workspace,
-		Journal:   call.Ledger(ctx),
-		Parser:    parser,
-		LockDirs:  []string{filepath.Join(call.Project.CacheDir, "locks"), filepath.Join(userdir.Cache(), "locks")},
-		Check: func(ctx context.Context, path string, text []byte) (string, []syntax.Error) {
-			return validate.Text(ctx, parser, path, text, call.Allows(tool.Runs) == nil)
-		},
-		Hidden: withheldFrom(call),
-		Notify: call.Notice,
-	}
-}
+	return p.Edit(ctx, request)
+})
 
 func (a editArgs) summary() string {
 	parts := []string{a.Summary}

@@ -3,6 +3,8 @@ package catalog
 import (
 	"context"
 
+	"pith/internal/base/next"
+	"pith/internal/engine"
 	"pith/internal/find/symbol"
 	"pith/internal/tool"
 )
@@ -19,41 +21,20 @@ type findSymbolArgs struct {
 
 var findSymbolTool = tool.Define(tool.Spec{
 	Name:      "find_symbol",
+	Op:        next.FindSymbol,
 	Summary:   "Find definitions by name, best first.",
 	Doc:       "Gives every definition of a name, with its place, kind and signature. See docs/symbols.md.",
 	Examples:  []string{"pith find-symbol Cart.total --include-body", "pith find-symbol /Cart --depth 1 --relative-path shop"},
-	Effect:    tool.Reads,
+	Effect:    engine.Reads,
 	MaxTokens: 2000,
-}, func(ctx context.Context, call *tool.Call, a findSymbolArgs) (_ tool.Result, err error) {
-	query := symbol.Query{NamePath: a.NamePath, Substring: a.Substring}
-	if query.Kinds, err = symbol.ParseKinds(a.IncludeKinds); err != nil {
-		return nil, tool.Usagef("include_kinds: %v", err)
-	}
-	if query.ExceptKinds, err = symbol.ParseKinds(a.ExcludeKinds); err != nil {
-		return nil, tool.Usagef("exclude_kinds: %v", err)
-	}
-	if query.Within, err = searchScope(ctx, call, a.RelativePath); err != nil {
-		return nil, err
-	}
-	view, err := call.View(ctx)
+}, func(ctx context.Context, p *engine.Project, a findSymbolArgs) (engine.Result, error) {
+	kinds, err := symbol.ParseKinds(a.IncludeKinds)
 	if err != nil {
-		return nil, err
+		return nil, engine.Usagef("include_kinds: %v", err)
 	}
-	result, err := symbol.List(ctx, view, query, symbol.Detail{Depth: a.Depth, Body: a.IncludeBody})
-	if err == nil && len(result.Results) == 0 {
-		call.NoteOtherRoots("relative_path")
+	query := symbol.Query{NamePath: a.NamePath, Substring: a.Substring, Kinds: kinds}
+	if query.ExceptKinds, err = symbol.ParseKinds(a.ExcludeKinds); err != nil {
+		return nil, engine.Usagef("exclude_kinds: %v", err)
 	}
-	return foundSymbols{result}, err
+	return p.FindSymbol(ctx, query, a.RelativePath, symbol.Detail{Depth: a.Depth, Body: a.IncludeBody})
 })
-
-type foundSymbols struct{ *symbol.Result }
-
-// Shown lists the definitions whose bodies were asked for.
-func (f foundSymbols) Shown() (shown []tool.Shown) {
-	for _, definition := range f.Results {
-		if definition.Body != "" {
-			shown = append(shown, tool.Shown{Path: definition.Path, Symbol: definition.Qualified, Start: definition.Start, End: definition.End})
-		}
-	}
-	return shown
-}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pith/internal/base/budget"
+	"pith/internal/engine"
 	"pith/internal/tool"
 )
 
@@ -16,21 +17,20 @@ type moreArgs struct {
 }
 
 // Effect is only that of more itself; the call that it passes on is guarded too.
-func (moreArgs) Effect() tool.Effect { return tool.Reads }
+func (moreArgs) Effect() engine.Effect { return engine.Reads }
 
-var moreTool = tool.Define(tool.Spec{
+var moreTool = tool.DefineGateway(tool.Spec{
 	Name:     "more",
 	Summary:  "List other tools; with tool, its parameters; with args too, run it.",
 	Doc:      "Reaches every tool from every profile, so that a profile need not pay for a schema that it seldom uses.",
 	Examples: []string{"pith more", "pith more get_depends"},
-	Effect:   tool.Reads | tool.Writes | tool.Runs | tool.Network,
-	Gateway:  true,
+	Effect:   engine.Reads | engine.Writes | engine.Runs | engine.Network,
 	Anywhere: true,
-}, func(ctx context.Context, call *tool.Call, a moreArgs) (tool.Result, error) {
+}, func(ctx context.Context, call *tool.Call, a moreArgs) (engine.Result, error) {
 	host := call.Caller.Host
 	if a.Tool == "" {
 		if len(a.Args) > 0 {
-			return nil, tool.Usagef("more needs tool, to say whose args these are")
+			return nil, engine.Usagef("more needs tool, to say whose args these are")
 		}
 		return unlistedTools(host), nil
 	}

@@ -25,15 +25,4 @@ var profiles = []tool.Profile{
 		Instructions: usualInstructions,
 		Detail:       tool.Everything,
 	},
-	{
-		Name: "c3",
-		Tools: []string{
-			"c3_search", "c3_read", "c3_compress", "c3_impact", "c3_edit", "c3_edits", "c3_validate", "c3_shell",
-			"c3_filter", "c3_session", "c3_memory", "c3_status", "c3_agent", "c3_project", "c3_delegate", "c3_bitbucket",
-		},
-		Detail: tool.Everything,
-	},
-	{Name: "lean-ctx", Tools: []string{"ctx_control", "ctx_ledger"}, Detail: tool.Everything},
-	{Name: "ctree", Tools: []string{"check", "get_baseline", "get_revs", "get_text", "get_depends"}, Detail: tool.Everything},
-	{Name: "pathfinder", Tools: []string{"path_resolve", "tool_retry_with_resolve", "roots_list", "reindex_paths"}, Detail: tool.Everything},
 }

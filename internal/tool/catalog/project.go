@@ -2,14 +2,18 @@ package catalog
 
 import (
 	"context"
+	"fmt"
 	"maps"
-	"path/filepath"
-	"slices"
 
+	"pith/internal/base/next"
+	"pith/internal/engine"
+	"pith/internal/engine/remote"
 	"pith/internal/keep/registry"
 	"pith/internal/tool"
-	"pith/internal/tool/reach"
 )
+
+// ProjectTools are those that can run in another project.
+var ProjectTools = []string{"search", "read", "compress", "status", "memory", "impact", "edits", "validate", "filter", "edit", "shell"}
 
 // passed is an argument of the target tool. It is declared here only so that a
 // client which sends nothing but listed arguments can send it.
@@ -42,12 +46,13 @@ type projectArgs struct {
 }
 
 // Effect is only that of project itself; the call that it passes on is guarded too.
-func (a projectArgs) Effect() tool.Effect {
+func (a projectArgs) Effect() engine.Effect {
 	return readsUnless(a.Action == "register" || a.Action == "unregister")
 }
 
-var projectTool = tool.Define(tool.Spec{
+var projectTool = tool.DefineGateway(tool.Spec{
 	Name:    "project",
+	Op:      next.Projects,
 	Summary: "Run a tool, with its own arguments, in another project or on Zoekt.",
 	Doc: "The tool runs under the other project's overlays. A write there needs allow_write, and is recorded with where it came from. " +
 		"Only you can make a folder or a Zoekt server into a project.",
@@ -55,33 +60,31 @@ var projectTool = tool.Define(tool.Spec{
 		"pith project list", `pith project search billing "retry policy" --top-k 5`,
 		"pith project read billing api/retry.go --symbols Backoff", `pith project search '*' "token bucket"`,
 	},
-	Aliases:  []string{"c3_project"},
-	Effect:   tool.Reads | tool.Writes | tool.Runs | tool.Network,
-	PassesTo: reach.Tools,
-	Gateway:  true,
+	Effect:   engine.Reads | engine.Writes | engine.Runs | engine.Network,
+	PassesTo: ProjectTools,
 	Anywhere: true,
-}, func(ctx context.Context, call *tool.Call, a projectArgs) (tool.Result, error) {
+}, func(ctx context.Context, call *tool.Call, a projectArgs) (engine.Result, error) {
 	switch {
 	case a.Action == "list":
 		return registry.List(call.Project.Root)
 	case a.Action == "scan":
-		return registry.Scan(ctx, scanRoots(call, a.ScanRoots))
+		return registry.Scan(ctx, remote.ScanRoots(call.Project, a.ScanRoots))
 	case a.Project == "":
-		return nil, tool.Usagef("project %s needs project: a name from action=list, or an absolute path", a.Action)
-	case a.Project == reach.All && a.Action != "search":
-		return nil, tool.Usagef("only search takes project=*; for %s, name one project", a.Action)
+		return nil, engine.Usagef("project %s needs project: a name from action=list, or an absolute path", a.Action)
+	case a.Project == remote.All && a.Action != "search":
+		return nil, engine.Usagef("only search takes project=*; for %s, name one project", a.Action)
 	case a.Action == "register":
 		return registry.Register(ctx, a.Project, a.Name)
 	case a.Action == "unregister":
 		return registry.Remove(ctx, a.Project)
 	case a.Action == "info":
-		return reach.Describe(ctx, call, a.Project)
+		return remote.Describe(ctx, call.Project, a.Project)
 	}
 	target, err := call.Caller.Host.Registry.Lookup(a.Action)
 	if err != nil {
 		return nil, err
 	}
-	return reach.Run(ctx, call, reach.Request{Project: a.Project, Tool: target, Args: a.argumentsFor(target), AllowWrite: a.AllowWrite})
+	return a.passOn(ctx, call, target)
 })
 
 func (a projectArgs) argumentsFor(target *tool.Tool) map[string]any {
@@ -106,20 +109,49 @@ func (a projectArgs) argumentsFor(target *tool.Tool) map[string]any {
 	return args
 }
 
-// scanRoots are the folders asked for, else the one that holds this project.
-func scanRoots(call *tool.Call, asked []string) []string {
-	here, _ := filepath.Abs(call.Caller.Roots()[0]) // a working folder that is gone is reported by the scan
-	if len(asked) == 0 {
-		if call.Project.Root == here {
-			here = filepath.Dir(here)
-		}
-		return []string{here}
+// passOn runs the target tool in the project that was named.
+func (a projectArgs) passOn(ctx context.Context, call *tool.Call, target *tool.Tool) (engine.Result, error) {
+	p, args := call.Project, a.argumentsFor(target)
+	effect, err := target.EffectOf(args)
+	if err != nil {
+		return nil, err
 	}
-	roots := slices.Clone(asked)
-	for i, root := range roots {
-		if !filepath.IsAbs(root) {
-			roots[i] = filepath.Join(here, root)
-		}
+	if !p.OwnBudget {
+		p.MaxTokens = call.Caller.Host.BudgetOf(target)
 	}
-	return roots
+	if a.Project == remote.All {
+		return remote.SearchAll(ctx, p, engine.SearchRequest(accepted[searchArgs](args)))
+	}
+	entry, err := registry.Find(a.Project)
+	if err != nil {
+		return nil, err
+	}
+	// The reply's own hints name calls that would run in the caller's project.
+	p.Notice("in project=" + entry.Name + "; follow up through the project tool")
+	switch {
+	case !entry.IsZoekt():
+	case target.Op == next.Search:
+		return remote.SearchZoekt(ctx, p, entry, engine.SearchRequest(accepted[searchArgs](args)))
+	case target.Op == next.Read:
+		return remote.ReadZoekt(ctx, p, entry, engine.ReadRequest(accepted[readArgs](args)))
+	case target.Op == next.Outline:
+		return remote.OutlineZoekt(ctx, p, entry, engine.OutlineRequest(accepted[compressArgs](args)))
+	default:
+		return nil, fmt.Errorf("%s is a Zoekt server, where only search, read and compress work", entry.Name)
+	}
+	request := tool.Request{Tool: target.Name, Args: args, Root: entry.Path, Origin: call.Caller.Roots()[0]}
+	if !a.AllowWrite {
+		request.Bans = engine.Bans{{Effect: engine.Writes, Reason: "in another project, that needs allow_write=true"}}
+	}
+	result, err := call.Forward(ctx, request)
+	if err == nil && effect.Has(engine.Writes) {
+		remote.RecordWrite(ctx, p, entry.Path, target.Op, args)
+	}
+	return result, err
+}
+
+// accepted reads arguments that their tool has accepted already.
+func accepted[A any](raw map[string]any) A {
+	args, _ := tool.ReadArguments[A]("", raw)
+	return args
 }

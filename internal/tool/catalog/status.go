@@ -3,8 +3,10 @@ package catalog
 import (
 	"context"
 
+	"pith/internal/base/next"
+	"pith/internal/engine"
+	"pith/internal/engine/status"
 	"pith/internal/tool"
-	"pith/internal/tool/status"
 )
 
 type statusArgs struct {
@@ -14,29 +16,25 @@ type statusArgs struct {
 }
 
 // Effect leaves out health's probes of the back ends, which are guarded apart.
-func (statusArgs) Effect() tool.Effect { return tool.Reads }
+func (statusArgs) Effect() engine.Effect { return engine.Reads }
 
 var statusTool = tool.Define(tool.Spec{
 	Name:     "status",
+	Op:       next.Status,
 	Summary:  "Show tokens sent, health, pending alerts or recent sessions.",
 	Doc:      "budget counts what pith sent against the window set in [budget]; it cannot see the rest of the agent's context. files gives what each file would cost to read whole.",
 	Examples: []string{"pith status", "pith status health --detailed"},
-	Aliases:  []string{"c3_status"},
-	Effect:   tool.Reads | tool.Network,
-}, func(ctx context.Context, call *tool.Call, a statusArgs) (tool.Result, error) {
+	Effect:   engine.Reads | engine.Network,
+}, func(ctx context.Context, p *engine.Project, a statusArgs) (engine.Result, error) {
 	switch a.View {
 	case "health":
-		return status.NewHealth(ctx, call, a.Detailed), nil
+		return status.NewHealth(ctx, p, a.Detailed), nil
 	case "notifications":
-		return status.NewNotifications(ctx, call)
+		return status.NewNotifications(ctx, p)
 	case "files":
-		return status.NewFiles(ctx, call)
+		return status.NewFiles(ctx, p)
 	case "sessions":
-		return status.NewSessions(ctx, call, a.Detailed)
+		return status.NewSessions(ctx, p, a.Detailed)
 	}
-	usage, err := usageOf(ctx, call, a.Session)
-	if err != nil {
-		return nil, err
-	}
-	return status.NewBudget(ctx, call, usage, a.Detailed)
+	return status.NewBudget(ctx, p, a.Session, a.Detailed)
 })

@@ -1,0 +1,152 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"pith/internal/base/changeset"
+	"pith/internal/base/next"
+	"pith/internal/base/syntax"
+	"pith/internal/base/userdir"
+	"pith/internal/change/edit"
+	"pith/internal/change/validate"
+	"pith/internal/find/pathmatch"
+	"pith/internal/keep/editlog"
+	"pith/internal/task/refactor"
+)
+
+// EditRequest is changes to make, all or nothing. The renames come first.
+type EditRequest struct {
+	edit.Request
+	Renames []refactor.Rename
+}
+
+// EditResult lets the session know which files and symbols are in hand.
+type EditResult struct{ *edit.Result }
+
+// Edit changes files as one entry of the edit log.
+func (p *Project) Edit(ctx context.Context, r EditRequest) (none EditResult, err error) {
+	r.Renames = slices.Clone(r.Renames)
+	for i, rename := range r.Renames {
+		if rename.Path == "" {
+			continue
+		}
+		location, err := p.LocateExact(rename.Path)
+		if err != nil {
+			return none, p.withSimilarFiles(ctx, rename.Path, err)
+		}
+		if r.Renames[i].Path, err = p.Workspace.Real(location.Path); err != nil {
+			return none, err
+		}
+	}
+	planner := p.planner()
+	renameSteps, left, err := planner.PlanRenames(ctx, r.Renames)
+	if err != nil {
+		return none, err
+	}
+	r.Steps = append(renameSteps, r.Steps...)
+	removals := planner.PlanRemovals(ctx, r.Steps)
+	result, err := p.editor(ctx).Apply(ctx, r.Request)
+	if missing, ok := errors.AsType[*edit.MissingError](err); ok {
+		return none, p.withSimilarFiles(ctx, missing.Path, err)
+	}
+	if err != nil {
+		return none, err
+	}
+	result.Left = left
+	if err := planner.AddLeftovers(ctx, result, removals); err != nil {
+		p.Notice("the uses of what was removed could not be found: " + err.Error())
+	}
+	return p.completed(ctx, result), nil
+}
+
+// withSimilarFiles names the files that may have been meant, and takes none.
+func (p *Project) withSimilarFiles(ctx context.Context, asked string, missing error) error {
+	paths, err := p.PathIndex(ctx)
+	if _, absent := p.Workspace.Stat(asked); err != nil || absent == nil {
+		return missing
+	}
+	return fmt.Errorf("%w%s", missing, paths.Resolve(asked, pathmatch.File).Nearest())
+}
+
+// completed adds what only the whole project can say of an edit. The files are
+// written by now, so nothing here may fail the call.
+func (p *Project) completed(ctx context.Context, result *edit.Result) EditResult {
+	if err := p.planner().AddCallers(ctx, result); err != nil {
+		p.Notice("the callers of a changed signature could not be found: " + err.Error())
+	}
+	// Each root counts its own entries, so an id alone would undo another edit.
+	if result.ID != 0 && p.Origin == "" && !p.inMainRoot() {
+		p.Notice("to undo: " + next.EditLog.Action("undo", "id", result.ID, "file", p.Workspace.Abs(result.Files[0].Path)).String())
+	}
+	return EditResult{result}
+}
+
+// Shown is the files that the edit left, and their changed symbols.
+func (r EditResult) Shown() (shown []Shown) {
+	for _, file := range r.Files {
+		if file.ChangeType == changeset.Deleted || file.MovedTo != "" {
+			continue
+		}
+		shown = append(shown, Shown{Path: file.Path})
+		for _, symbol := range file.Symbols {
+			shown = append(shown, Shown{Path: file.Path, Symbol: symbol})
+		}
+	}
+	return shown
+}
+
+func (p *Project) planner() refactor.Planner {
+	return refactor.Planner{Files: p.Files(), View: p.freshView, Imports: p.Imports(), Notify: p.Notice}
+}
+
+func (p *Project) editor(ctx context.Context) *edit.Editor {
+	return &edit.Editor{
+		Workspace: p.Workspace,
+		Journal:   p.EditLog(ctx),
+		Parser:    p.Parser(),
+		LockDirs:  []string{filepath.Join(p.CacheDir, "locks"), filepath.Join(userdir.Cache(), "locks")},
+		Check: func(ctx context.Context, path string, text []byte) (string, []syntax.Error) {
+			return validate.Text(ctx, p.Parser(), path, text, p.Allows(Runs) == nil)
+		},
+		Hidden: p.withheld,
+		Notify: p.Notice,
+	}
+}
+
+// recoverEdits settles interrupted edits, so that no call shows half of a
+// batch. Where writing is forbidden, they wait.
+func (p *Project) recoverEdits(ctx context.Context) {
+	// A database that cannot be read is reported by the calls that need it.
+	pending, _ := (&editlog.Log{Store: p.Store}).Pending(ctx)
+	if len(pending) > 0 && p.Allows(Writes) == nil {
+		if err := p.editor(ctx).Recover(ctx); err != nil {
+			p.Notice("an interrupted edit is not settled yet: " + err.Error())
+		}
+	}
+}
+
+// ExternalEdit is a change to a file that the client made with a tool of its own.
+type ExternalEdit struct {
+	Path, ChangeType string
+	Earlier          *string // the text before, if the client gave it
+	Summary          string
+}
+
+// editedFile puts a file in the session's hand, as an edit of pith's own would.
+type editedFile struct{ Message }
+
+func (e editedFile) Shown() []Shown { return []Shown{{Path: e.Text}} }
+
+// RecordExternalEdit adds the client's own edit to the edit log.
+func (p *Project) RecordExternalEdit(ctx context.Context, e ExternalEdit) (Result, error) {
+	change, err := p.editor(ctx).DescribeExternal(ctx, e.Path, e.ChangeType, e.Earlier)
+	if err != nil {
+		return nil, err
+	}
+	_, err = p.EditLog(ctx).Record(ctx, changeset.Entry{Origin: "hook", Summary: e.Summary, Files: []changeset.File{change}})
+	return editedFile{Message{change.Path}}, err
+}

@@ -1,0 +1,130 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"pith/internal/base/git"
+	"pith/internal/base/source"
+	"pith/internal/base/text"
+	"pith/internal/find/outline"
+	"pith/internal/find/pathmatch"
+)
+
+// ReadRequest asks for symbols or lines of a file, or with neither for all of it.
+type ReadRequest struct {
+	Path    string // may end in :10-42
+	Symbols []string
+	Lines   outline.Ranges
+	Since   string // the tag of an earlier read
+	Rev     string // a git revision
+	Column  int    // the byte at which to start in the first line
+}
+
+// Read gives a file's text, or its map where an overlay or the budget calls for that.
+func (p *Project) Read(ctx context.Context, r ReadRequest) (Result, error) {
+	result, err := p.read(ctx, r)
+	if err == nil && !p.Client.Passive && !p.isStep {
+		ctx, cancel := context.WithTimeout(ctx, patience)
+		defer cancel()
+		p.endOutdated(ctx, ShownBy(result))
+		p.tellOfFacts(ctx, ShownBy(result))
+	}
+	return result, err
+}
+
+func (p *Project) read(ctx context.Context, r ReadRequest) (Result, error) {
+	location, err := p.locateForRead(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	if location.IsFolder {
+		return p.maps(ctx, OutlineRequest{Paths: []string{location.Path}, Mode: outline.Smart})
+	}
+	document, err := p.loadAt(ctx, location.Path, r.Rev)
+	if err != nil {
+		return nil, err
+	}
+	selection := outline.Selection{Symbols: r.Symbols, Lines: r.Lines, Column: r.Column}
+	isPlain := len(r.Symbols) == 0 && len(r.Lines) == 0 && location.Lines == ""
+	view := ""
+	if isPlain {
+		view = p.Overlays.Of(location.Path).View
+	}
+	if view != "" && view != "full" {
+		p.Notice("an overlay sets this file's view to " + view + "; symbols= or lines= reads any part")
+	}
+	if view == outline.Names || view == outline.Signatures {
+		return mapsResult{&outline.Maps{Files: []*outline.Map{p.mapOf(document, view, r.Rev)}}}, nil
+	}
+	if lines, isRange := strings.CutPrefix(view, "lines:"); isRange || len(r.Lines) == 0 {
+		if selection.Lines, err = outline.ParseRanges(location.Lines + strings.TrimPrefix(lines, "full")); err != nil {
+			return nil, fmt.Errorf("lines %w", err)
+		}
+	}
+	reading, err := outline.Read(document, p.Overlays, selection)
+	if err != nil {
+		return nil, err
+	}
+	reading.Revision = r.Rev
+	outline.Tags(filepath.Join(p.CacheDir, "reads")).Apply(reading, r.Since, p.MaxTokens)
+	if isPlain && view == "" && len(document.Outline.Symbols) > 1 && !reading.Fits(p.MaxTokens) {
+		reading.Tag, reading.Excerpts, reading.Map = "", []outline.Excerpt{}, p.mapOf(document, outline.Names, r.Rev)
+	}
+	return readResult{reading}, nil
+}
+
+func (p *Project) mapOf(document *source.Document, mode, revision string) *outline.Map {
+	made := outline.NewMap(document, p.Overlays, mode, nil)
+	made.Revision = revision
+	return made
+}
+
+// locateForRead takes a path as written for a revision, where a file that is
+// gone now may still exist.
+func (p *Project) locateForRead(ctx context.Context, r ReadRequest) (Location, error) {
+	if r.Rev == "" {
+		return p.Locate(ctx, r.Path, pathmatch.File)
+	}
+	bare, lines := pathmatch.SplitLines(r.Path)
+	path, err := p.Workspace.Rel(bare)
+	return Location{Path: path, Lines: lines}, err
+}
+
+// loadAt outlines a file that the agent may see, as it is now or at a revision.
+func (p *Project) loadAt(ctx context.Context, path, revision string) (*source.Document, error) {
+	if revision == "" {
+		return p.Files().Load(ctx, path)
+	}
+	if err := p.Files().Readable(path); err != nil {
+		return nil, err
+	}
+	repo, err := git.Open(p.Root)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s at %s: %w", path, revision, err)
+	}
+	raw, err := repo.Show(ctx, revision, path)
+	if err != nil {
+		return nil, err
+	}
+	content, _, isText := text.Decode(raw)
+	if !isText {
+		return nil, fmt.Errorf("%s is a binary file at %s", path, revision)
+	}
+	return p.Files().Parse(ctx, path, content)
+}
+
+type readResult struct{ *outline.Reading }
+
+func (r readResult) Shown() []Shown {
+	if r.Map != nil || r.Revision != "" {
+		return []Shown{{Path: r.Path}}
+	}
+	shown := make([]Shown, len(r.Excerpts))
+	for i, excerpt := range r.Excerpts {
+		shown[i] = Shown{Path: r.Path, Symbol: excerpt.Symbol, Start: excerpt.Start, End: excerpt.End}
+	}
+	return shown
+}

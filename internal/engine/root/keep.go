@@ -1,0 +1,67 @@
+package root
+
+import (
+	"cmp"
+	"errors"
+	"time"
+
+	"pith/internal/base/config"
+	"pith/internal/keep/memory"
+	"pith/internal/keep/overlay"
+)
+
+// defaultWindow is the context window of an agent whose user has named none.
+const defaultWindow = 200_000
+
+var (
+	overlaysSlot = Slot[*overlay.Store]{func(s *State) *overlay.Store { return overlay.NewStore(s.StateDir, s.CacheDir, time.Now) }}
+	memorySlot   = Slot[*memory.Memory]{func(s *State) *memory.Memory { return memory.New(s.Store, time.Now) }}
+	userSlot     = Slot[*config.File[config.User]]{func(*State) *config.File[config.User] { return config.ForUser() }}
+)
+
+// OverlayStore is the project's stored overlays.
+func (s *State) OverlayStore() *overlay.Store { return overlaysSlot.Get(s) }
+
+// Memory is the project's facts.
+func (s *State) Memory() *memory.Memory { return memorySlot.Get(s) }
+
+// ActiveOverlays is the exclusions of the settings files, then the stored
+// overlays. It gives what it can, with a line for each file that is broken.
+func (s *State) ActiveOverlays() (overlays []overlay.Overlay, problems []string) {
+	salvage := func(scope overlay.Layer, err error) {
+		if mistake, _ := errors.AsType[*config.Error](err); mistake != nil && len(mistake.Exclude) > 0 {
+			overlays = append(overlays, overlay.FromSettings(scope, mistake.Exclude)...)
+			problems = append(problems, err.Error()+"; the exclusions that can be read still apply")
+		} else {
+			problems = append(problems, err.Error()+"; its exclusions do not apply")
+		}
+	}
+	if user, err := userSlot.Get(s).Load(); err == nil {
+		overlays = overlay.FromSettings(overlay.User, user.Overlays.Exclude)
+	} else {
+		salvage(overlay.User, err)
+	}
+	if team, err := s.Config.Load(); err == nil {
+		overlays = append(overlays, overlay.FromSettings(overlay.Team, team.Overlays.Exclude)...)
+	} else {
+		salvage(overlay.Team, err)
+	}
+	stored, err := s.OverlayStore().Active()
+	if err != nil {
+		problems = append(problems, err.Error()+", and the overlays last read from it apply")
+	}
+	return append(overlays, stored...), problems
+}
+
+// Window is the agent's context window in tokens. The user knows their model,
+// so their setting comes before the team's.
+func (s *State) Window() int {
+	var own, shared int
+	if user, err := userSlot.Get(s).Load(); err == nil {
+		own = user.Budget.Window
+	}
+	if team, err := s.Config.Load(); err == nil {
+		shared = team.Budget.Window
+	}
+	return cmp.Or(own, shared, defaultWindow)
+}

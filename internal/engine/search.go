@@ -1,0 +1,123 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"pith/internal/base/budget"
+	"pith/internal/base/source"
+	"pith/internal/find/outline"
+	"pith/internal/find/search"
+	"pith/internal/find/semantic"
+)
+
+// SearchRequest asks for code by a question, a name, a pattern or a path.
+type SearchRequest struct {
+	Query    string
+	Action   string // one of search's actions; empty ranks code
+	Path     string // a folder, file or glob to keep to
+	TopK     int
+	Prefetch bool // add the maps of the top files
+	Explain  bool
+}
+
+// SearchResult is the hits, and any maps of their files.
+type SearchResult struct {
+	*search.Result
+	Maps []*outline.Map `json:"maps,omitempty"`
+}
+
+// Search finds code.
+func (p *Project) Search(ctx context.Context, r SearchRequest) (found SearchResult, err error) {
+	request := search.Request{Query: r.Query, TopK: r.TopK, Explain: r.Explain}
+	if request.Scope, err = p.within(ctx, r.Path); err != nil {
+		return found, err
+	}
+	view, err := p.View(ctx)
+	if err != nil {
+		return found, err
+	}
+	switch r.Action {
+	case search.ActionExact:
+		found.Result, err = search.Exact(ctx, view, request)
+	case search.ActionFiles:
+		found.Result, err = search.Files(view, request)
+	case search.ActionSemantic:
+		found.Result, err = p.searchByMeaning(ctx, view, request)
+	default:
+		found.Result, err = search.Code(ctx, view, request)
+	}
+	if err == nil && len(found.Results) == 0 && r.Path == "" {
+		p.noteOtherRoots("path")
+	}
+	if err == nil && r.Prefetch {
+		found.Maps = prefetch(ctx, view, found.Results)
+	}
+	return found, err
+}
+
+func prefetch(ctx context.Context, view *source.View, hits []search.Hit) (maps []*outline.Map) {
+	const mostFiles = 3
+	for _, hit := range hits {
+		if len(maps) == mostFiles || hit.Skipped != "" || slices.ContainsFunc(maps, func(m *outline.Map) bool { return m.Path == hit.Path }) {
+			continue
+		}
+		if document, err := view.Load(ctx, hit.Path); err == nil && len(document.Outline.Symbols) > 0 {
+			maps = append(maps, outline.NewMap(document, view.Overlays, outline.Names, nil))
+		}
+	}
+	return maps
+}
+
+// searchByMeaning falls back to words alone, and says why.
+func (p *Project) searchByMeaning(ctx context.Context, view *source.View, request search.Request) (*search.Result, error) {
+	var note string
+	similarity, err := p.similarityTo(ctx, view, request.Query)
+	if err != nil {
+		note = fmt.Sprintf("ranked by words alone: %v", err)
+	} else if request.Meaning = similarity; similarity.Embedded < similarity.Files {
+		note = fmt.Sprintf("vectors are %d%% complete (%d of %d files); the rest are ranked by words alone",
+			100*similarity.Embedded/similarity.Files, similarity.Embedded, similarity.Files)
+	}
+	result, err := search.Code(ctx, view, request)
+	if err == nil && note != "" {
+		result.Notes = append(result.Notes, note)
+	}
+	return result, err
+}
+
+func (p *Project) similarityTo(ctx context.Context, view *source.View, query string) (*semantic.Similarity, error) {
+	model, err := p.Embedder()
+	if err != nil {
+		return nil, err
+	}
+	// A server goes on making vectors afterwards; a command can only save what it has.
+	wait := 30 * time.Second
+	if p.Client.engine.Background {
+		wait = time.Second
+	}
+	if err := p.Vectors().Complete(ctx, view, model, wait); err != nil {
+		return nil, err
+	}
+	return p.Vectors().Similarity(ctx, view, model, query)
+}
+
+// Render prints the hits, and then the maps.
+func (r SearchResult) Render(page *budget.Page) {
+	r.Result.Render(page)
+	if len(r.Maps) > 0 {
+		(&outline.Maps{Files: r.Maps}).Render(page)
+	}
+}
+
+// Shown is the hits' lines.
+func (r SearchResult) Shown() (shown []Shown) {
+	for _, hit := range r.Results {
+		if last := len(shown) - 1; r.Action != search.ActionFiles && (last < 0 || r.Action != search.ActionExact || shown[last].Path != hit.Path) {
+			shown = append(shown, Shown{Path: hit.Path, Symbol: hit.Symbol, Start: hit.Start, End: hit.End})
+		}
+	}
+	return shown
+}

@@ -1,0 +1,175 @@
+// Package review says what a set of changes may have broken: imports, callers
+// and patterns that are often bugs. It never runs anything.
+package review
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"pith/internal/base/git"
+	"pith/internal/base/next"
+	"pith/internal/base/source"
+	"pith/internal/base/syntax/decl"
+	"pith/internal/base/text"
+	"pith/internal/find/bugscan"
+	"pith/internal/find/changes"
+	"pith/internal/find/impact"
+	"pith/internal/find/imports"
+)
+
+// BrokenImports lists what still imports a file that was moved or deleted.
+func BrokenImports(ctx context.Context, viewOf func(context.Context) (*source.View, error), graph *imports.Cache, files []changes.File) (lines []string, err error) {
+	gone := map[string]string{}
+	for _, file := range files {
+		if file.Change == git.Deleted {
+			gone[file.Path] = ""
+		} else if file.From != "" {
+			gone[file.From] = file.Path
+		}
+	}
+	if len(gone) == 0 {
+		return nil, nil
+	}
+	view, err := viewOf(ctx)
+	if err != nil {
+		return nil, err
+	}
+	hidden := 0
+	for _, broken := range graph.BrokenImports(ctx, view, gone) {
+		if view.Overlays.Hidden(broken.Path) {
+			hidden++
+		} else {
+			lines = append(lines, broken.String())
+		}
+	}
+	if hidden > 0 {
+		lines = append(lines, text.Plural(hidden, "import")+" in excluded files")
+	}
+	return lines, nil
+}
+
+// Edited is a changed symbol that other code may use.
+type Edited struct {
+	changes.Symbol
+	path string
+}
+
+// EditedSymbols puts first those that can break a caller.
+func EditedSymbols(files []changes.File) (symbols []Edited) {
+	for _, file := range files {
+		for _, symbol := range file.Symbols {
+			if symbol.Name != "" && symbol.Kind != decl.Heading && symbol.Kind != decl.Key && !source.IsTest(file.Path) {
+				symbols = append(symbols, Edited{symbol, file.Path})
+			}
+		}
+	}
+	danger := func(symbol Edited) int {
+		switch {
+		case symbol.Change == git.Deleted || symbol.OldName != "" || symbol.OldSignature != "":
+			return 2
+		case symbol.Change != git.Added:
+			return 1
+		}
+		return 0
+	}
+	slices.SortStableFunc(symbols, func(a, b Edited) int { return danger(b) - danger(a) })
+	return symbols
+}
+
+// ImpactFunc gives the impact of a symbol, in a defining file unless path is "".
+// It gives no report for a name that nothing defines or uses.
+type ImpactFunc func(symbol, path string) (*impact.Report, error)
+
+// Callers gives a line on the users of each symbol, and then the commands that
+// run their tests.
+func Callers(symbols []Edited, impactOf ImpactFunc) (lines []string) {
+	var commands []string
+	for _, symbol := range symbols {
+		if symbol.OldName != "" && symbol.OldName != symbol.Name {
+			lines = append(lines, usersOfRemoved(symbol.OldName, "renamed", impactOf))
+		}
+		if symbol.Change == git.Deleted {
+			lines = append(lines, usersOfRemoved(symbol.Name, "deleted", impactOf))
+		} else if report, _ := impactOf(symbol.Name, symbol.path); report != nil {
+			lines = append(lines, symbol.Name+": risk "+report.Risk+"; "+UsersOf(report))
+			commands = append(commands, report.TestCommands...)
+		} else {
+			lines = append(lines, fmt.Sprintf("%s: not followed; %s says why", symbol.Name, next.Impact))
+		}
+	}
+	slices.Sort(commands)
+	for _, command := range slices.Compact(commands) {
+		lines = append(lines, "run: "+command)
+	}
+	return lines
+}
+
+// usersOfRemoved asks by the last part of the name, as the whole is defined no more.
+func usersOfRemoved(name, how string, impactOf ImpactFunc) string {
+	report, err := impactOf(name[strings.LastIndexByte(name, '.')+1:], "")
+	switch {
+	case err != nil:
+		return name + " (" + how + "): not followed: " + err.Error()
+	case report == nil:
+		return name + " (" + how + "): no use is left"
+	}
+	return name + " (" + how + "), and its name is still in use; " + UsersOf(report)
+}
+
+// UsersOf is an impact report in a line.
+func UsersOf(report *impact.Report) string {
+	line := "callers: " + places(slices.Concat(report.Files, report.Own, report.Unlisted)) + "; tests: " + places(report.Tests)
+	if report.Hidden > 0 {
+		line += "; " + text.Plural(report.Hidden, "excluded file")
+	}
+	return line
+}
+
+func places(files []impact.File) string {
+	const most = 5
+	var named []string
+	for _, file := range files {
+		for _, reference := range file.References {
+			place := strings.TrimSpace(fmt.Sprintf("%s:%d %s", file.Path, reference.Line, reference.Symbol))
+			if !reference.Certain {
+				place += " (possible)"
+			}
+			// A line outside any symbol is an import, unless the file has no other.
+			if reference.Symbol != "" || !slices.ContainsFunc(file.References, func(other impact.Reference) bool { return other.Symbol != "" }) {
+				named = append(named, place)
+			}
+		}
+	}
+	switch {
+	case len(named) == 0:
+		return "none"
+	case len(named) > most:
+		return fmt.Sprintf("%s and %d more", strings.Join(named[:most], ", "), len(named)-most)
+	}
+	return strings.Join(named, ", ")
+}
+
+// Suspicious keeps to the changed symbols, so that old findings do not bury new.
+func Suspicious(ctx context.Context, texts *source.Files, files []changes.File) (lines []string) {
+	for _, file := range files {
+		document, err := texts.Load(ctx, file.Path)
+		if err != nil {
+			continue // deleted, or not text
+		}
+		for _, finding := range bugscan.Scan(document) {
+			line := strings.TrimSpace(string(document.Lines.Line(finding.Line)))
+			if file.Change == git.Added || slices.ContainsFunc(file.Symbols, func(symbol changes.Symbol) bool {
+				inside := symbol.Name != "" && symbol.Start <= finding.Line && finding.Line <= symbol.End
+				return symbol.Change != git.Deleted && (inside || strings.Contains(symbol.Diff, line))
+			}) {
+				lines = append(lines, fmt.Sprintf("%s:%d %s: %s", finding.Path, finding.Line, finding.Rule, finding.Reason))
+			}
+		}
+	}
+	if len(lines) == 0 {
+		lines = []string{"none in the changed code"}
+	}
+	return lines
+}

@@ -1,0 +1,33 @@
+// Package compat holds the names and habits of the products that pith stands in
+// for: C3, lean-ctx, ctree and pathfinder. It never adds a feature of its own.
+package compat
+
+import (
+	"slices"
+
+	"pith/internal/tool"
+)
+
+// c3Tools are those that C3 has too, each under its name with c3_ before it.
+var c3Tools = []string{
+	"search", "read", "compress", "impact", "edit", "edits", "validate", "shell",
+	"filter", "session", "memory", "status", "agent", "project", "delegate", "bitbucket",
+}
+
+// Add gives a registry the other products' names for its tools, and a profile
+// for each product.
+func Add(registry *tool.Registry) {
+	aliased := func(prefix string, names ...string) (aliases []string) {
+		for _, name := range names {
+			declared, _ := registry.Lookup(name) // each is always declared
+			aliases, declared.Aliases = append(aliases, prefix+name), []string{prefix + name}
+		}
+		return aliases
+	}
+	registry.Profiles = append(slices.Clip(registry.Profiles),
+		tool.Profile{Name: "c3", Tools: aliased("c3_", c3Tools...), Detail: tool.Everything},
+		tool.Profile{Name: "lean-ctx", Tools: aliased("ctx_", "control", "ledger"), Detail: tool.Everything},
+		tool.Profile{Name: "ctree", Tools: CtreeTools, Detail: tool.Everything},
+		tool.Profile{Name: "pathfinder", Tools: []string{"path_resolve", Retry.Name, RootsList.Name, ReindexPaths.Name}, Detail: tool.Everything},
+	)
+}

@@ -1,7 +1,0 @@
-//go:build unix
-
-package project
-
-import "golang.org/x/sys/unix"
-
-func isWritable(dir string) bool { return unix.Access(dir, unix.W_OK) == nil }
