@@ -9,8 +9,8 @@ import (
 	"pith/internal/base/changeset"
 	"pith/internal/base/linediff"
 	"pith/internal/base/parallel"
+	"pith/internal/base/symboldiff"
 	"pith/internal/base/syntax"
-	"pith/internal/base/syntax/decl"
 	"pith/internal/base/text"
 )
 
@@ -62,7 +62,7 @@ func (e *Editor) describeText(ctx context.Context, result *FileResult, oldText, 
 	}
 	oldLines, newLines := linediff.Split(string(oldText)), linediff.Split(string(newText))
 	hunks := linediff.Compare(oldLines, newLines)
-	oldOwners, newOwners := owners(oldOutline, len(oldLines)), owners(newOutline, len(newLines))
+	oldOwners, newOwners := symboldiff.Owners(oldOutline.Symbols, len(oldLines)), symboldiff.Owners(newOutline.Symbols, len(newLines))
 	var ranges []string
 	for _, h := range hunks {
 		result.Added += h.NewEnd - h.NewStart
@@ -70,11 +70,8 @@ func (e *Editor) describeText(ctx context.Context, result *FileResult, oldText, 
 		if len(newLines) > 0 {
 			ranges = append(ranges, text.Range(min(h.NewStart+1, len(newLines)), h.NewEnd))
 		}
-		for _, name := range slices.Concat(newOwners[h.NewStart:h.NewEnd], oldOwners[h.Start:h.End]) {
-			if name != "" && len(result.Symbols) < mostSymbols && !slices.Contains(result.Symbols, name) {
-				result.Symbols = append(result.Symbols, name)
-			}
-		}
+		result.addSymbols(newOutline.Symbols, newOwners[h.NewStart:h.NewEnd])
+		result.addSymbols(oldOutline.Symbols, oldOwners[h.Start:h.End])
 	}
 	result.Lines = someOf(slices.Compact(ranges), mostRanges)
 	if withDiff {
@@ -83,19 +80,18 @@ func (e *Editor) describeText(ctx context.Context, result *FileResult, oldText, 
 	if result.ChangeType != changeset.Deleted {
 		result.Checker, result.SyntaxErrors = e.newErrors(ctx, result.Path, oldText, newText)
 	}
-	result.Signatures = changedSignatures(oldOutline, newOutline)
+	for _, symbol := range symboldiff.ChangedSignatures(oldOutline.Symbols, newOutline.Symbols) {
+		result.Signatures = append(result.Signatures, SignatureChange{Symbol: symbol.Qualified, Line: symbol.Line, Signature: symbol.Signature})
+	}
 	return nil
 }
 
-// owners names the innermost symbol of each line.
-func owners(outline *syntax.Outline, lineCount int) []string {
-	names := make([]string, lineCount)
-	for _, symbol := range outline.Symbols {
-		for line := max(symbol.Start, 1); line <= min(symbol.End, lineCount); line++ {
-			names[line-1] = symbol.Qualified
+func (r *FileResult) addSymbols(symbols []syntax.Symbol, owners []int) {
+	for _, i := range owners {
+		if i < len(symbols) && symbols[i].Qualified != "" && len(r.Symbols) < mostSymbols && !slices.Contains(r.Symbols, symbols[i].Qualified) {
+			r.Symbols = append(r.Symbols, symbols[i].Qualified)
 		}
 	}
-	return names
 }
 
 // newErrors leaves out the errors that the file had before. They are known by
@@ -122,28 +118,4 @@ func (e *Editor) newErrors(ctx context.Context, path string, oldText, newText []
 		return "", nil
 	}
 	return checker, brought
-}
-
-// changedSignatures finds the functions that kept their name and lost a
-// signature. One more overload breaks no caller.
-func changedSignatures(before, after *syntax.Outline) []SignatureChange {
-	signatures := func(outline *syntax.Outline) map[string][]string {
-		byName := map[string][]string{}
-		for _, symbol := range outline.Symbols {
-			if decl.IsCallable(symbol.Kind) {
-				byName[symbol.Qualified] = append(byName[symbol.Qualified], withoutBlanks(symbol.Signature))
-			}
-		}
-		return byName
-	}
-	had, has := signatures(before), signatures(after)
-	var changes []SignatureChange
-	for _, symbol := range after.Symbols {
-		name := symbol.Qualified
-		lostOne := slices.ContainsFunc(had[name], func(old string) bool { return !slices.Contains(has[name], old) })
-		if decl.IsCallable(symbol.Kind) && lostOne && !slices.Contains(had[name], withoutBlanks(symbol.Signature)) {
-			changes = append(changes, SignatureChange{Symbol: name, Line: symbol.Line, Signature: symbol.Signature})
-		}
-	}
-	return changes
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"pith/internal/base/symboldiff"
 )
 
 // Action is what happened to a symbol or a dependency.
@@ -52,23 +54,19 @@ func (c Change) place(kind, name string) string {
 	return fmt.Sprintf("source=%s kind=%s name=%s scope=%s path=%s line=%d", c.Source, kind, quote(name), c.Scope, quote(c.Path), c.Line)
 }
 
-// A pairing says which old and new items are the same one: those with equal
-// keys. An empty key pairs with nothing.
-type pairing struct {
-	action Action
-	key    func(item) string
+// keys say which old and new items are the same one. The first finds the items
+// that did not change, and those from firstRenameKey on find the renamed ones.
+var keys = []func(item) string{
+	func(i item) string { return join(i.Path, i.Kind, i.Qualified, i.content) },
+	func(i item) string { return join(i.Path, i.Source, i.Qualified, i.signature) },
+	func(i item) string { return join(i.Path, i.Source, i.Qualified, i.Kind) },
+	func(i item) string { return join(i.Path, i.Source, i.Qualified) },
+	symbolKey(func(i item) string { return join(i.Kind, i.Qualified, i.code) }),
+	symbolKey(func(i item) string { return join(i.Path, i.Kind, withoutWord(i.code, i.Name, -1)) }),
+	symbolKey(func(i item) string { return join(i.Path, i.Kind, withoutWord(i.code, i.Name, 1)) }),
 }
 
-// pairings are tried in order. The first finds the items that did not change.
-var pairings = []pairing{
-	{"", func(i item) string { return join(i.Path, i.Kind, i.Qualified, i.content) }},
-	{Changed, func(i item) string { return join(i.Path, i.Source, i.Qualified, i.signature) }},
-	{Changed, func(i item) string { return join(i.Path, i.Source, i.Qualified, i.Kind) }},
-	{Changed, func(i item) string { return join(i.Path, i.Source, i.Qualified) }},
-	{Renamed, symbolKey(func(i item) string { return join(i.Kind, i.Qualified, i.code) })},
-	{Renamed, symbolKey(func(i item) string { return join(i.Path, i.Kind, withoutWord(i.code, i.Name, -1)) })},
-	{Renamed, symbolKey(func(i item) string { return join(i.Path, i.Kind, withoutWord(i.code, i.Name, 1)) })},
-}
+const firstRenameKey = 4
 
 func join(parts ...string) string { return strings.Join(parts, "\x00") }
 
@@ -88,22 +86,20 @@ func changesOf(files []filePair) []Change {
 		before, after = append(before, file.before...), append(after, file.after...)
 	}
 	var changes []Change
-	for _, rule := range pairings {
-		before, after = pairUp(before, after, rule.key, func(old, current item) {
-			current.Action = rule.action
-			if rule.action == Renamed {
-				current.From, current.FromPath = old.Qualified, old.Path
-			}
-			if rule.action != "" {
-				changes = append(changes, current.Change)
-			}
-		})
+	pairs, removed, added := symboldiff.Match(before, after, keys...)
+	for _, pair := range pairs {
+		if pair.New.Action = Changed; pair.Key >= firstRenameKey {
+			pair.New.Action, pair.New.From, pair.New.FromPath = Renamed, pair.Old.Qualified, pair.Old.Path
+		}
+		if pair.Key > 0 {
+			changes = append(changes, pair.New.Change)
+		}
 	}
-	for _, old := range before {
+	for _, old := range removed {
 		old.Action = Removed
 		changes = append(changes, old.Change)
 	}
-	for _, current := range after {
+	for _, current := range added {
 		current.Action = Added
 		changes = append(changes, current.Change)
 	}
@@ -111,32 +107,6 @@ func changesOf(files []filePair) []Change {
 		return cmp.Or(strings.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line))
 	})
 	return changes
-}
-
-// pairUp hands each pair to paired, and returns the items that are left.
-func pairUp(before, after []item, key func(item) string, paired func(old, current item)) (oldLeft, currentLeft []item) {
-	waiting := map[string][]int{}
-	for i, old := range before {
-		if k := key(old); k != "" {
-			waiting[k] = append(waiting[k], i)
-		}
-	}
-	taken := make([]bool, len(before))
-	for _, current := range after {
-		k := key(current)
-		if len(waiting[k]) == 0 {
-			currentLeft = append(currentLeft, current)
-			continue
-		}
-		paired(before[waiting[k][0]], current)
-		taken[waiting[k][0]], waiting[k] = true, waiting[k][1:]
-	}
-	for i, old := range before {
-		if !taken[i] {
-			oldLeft = append(oldLeft, old)
-		}
-	}
-	return oldLeft, currentLeft
 }
 
 // withoutWord blanks the first few places where word stands alone, or all of

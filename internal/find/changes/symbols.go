@@ -9,6 +9,7 @@ import (
 	"pith/internal/base/linediff"
 	"pith/internal/base/secret"
 	"pith/internal/base/source"
+	"pith/internal/base/symboldiff"
 	"pith/internal/base/syntax"
 )
 
@@ -45,55 +46,38 @@ type part struct {
 func partsOf(document *source.Document) []*part {
 	symbols := document.Outline.Symbols
 	parts := make([]*part, len(symbols)+1)
-	owners := slices.Repeat([]int{len(symbols)}, document.Lines.Count()+1)
-	for i, symbol := range symbols {
+	owners := symboldiff.Owners(symbols, document.Lines.Count())
+	for i, symbol := range slices.Backward(symbols) {
 		parts[i] = &part{Symbol: symbol, whole: string(document.Lines.Span(symbol.Start, symbol.End))}
-		for line := symbol.Start; line <= min(symbol.End, document.Lines.Count()); line++ {
-			// The first line of a symbol stays with it, whatever else starts there.
-			if owner := owners[line]; owner == len(symbols) || symbols[owner].Line != line {
-				owners[line] = i
-			}
+		// The first line of a symbol stays with it, whatever else starts there.
+		if symbol.Line >= max(symbol.Start, 1) && symbol.Line <= min(symbol.End, len(owners)) {
+			owners[symbol.Line-1] = i
 		}
 	}
 	parts[len(symbols)] = &part{Symbol: syntax.Symbol{Parent: -1}}
-	for line := 1; line < len(owners); line++ {
+	for line := 1; line <= len(owners); line++ {
 		if content := string(document.Lines.Line(line)); strings.TrimSpace(content) != "" {
-			owner := parts[owners[line]]
+			owner := parts[owners[line-1]]
 			owner.lines, owner.numbers = append(owner.lines, content+"\n"), append(owner.numbers, line)
 		}
 	}
 	return parts
 }
 
-// pair joins the parts that have no partner yet and the same key, in order. An empty key joins nothing.
-func pair(before, after []*part, key func(*part) string) {
-	waiting := map[string][]*part{}
-	for _, old := range before {
-		if old.partner == nil {
-			waiting[key(old)] = append(waiting[key(old)], old)
-		}
-	}
-	delete(waiting, "")
-	for _, current := range after {
-		if current.partner != nil {
-			continue
-		}
-		if queue := waiting[key(current)]; len(queue) > 0 {
-			current.partner, queue[0].partner, waiting[key(current)] = queue[0], current, queue[1:]
-		}
-	}
-}
-
 func compareSymbols(old, current *source.Document) []Symbol {
 	before, after := partsOf(old), partsOf(current)
-	pair(before, after, func(p *part) string { return p.Qualified + " " + p.Signature })
-	pair(before, after, func(p *part) string { return p.Qualified })
-	pair(before, after, func(p *part) string { // renamed
-		if p.Start == p.End {
-			return "" // one line is too little to tell
-		}
-		return strings.ReplaceAll(p.whole, p.Name, "")
-	})
+	pairs, removed, _ := symboldiff.Match(before, after,
+		func(p *part) string { return p.Qualified + " " + p.Signature },
+		func(p *part) string { return p.Qualified },
+		func(p *part) string { // renamed
+			if p.Start == p.End {
+				return "" // one line is too little to tell
+			}
+			return strings.ReplaceAll(p.whole, p.Name, "")
+		})
+	for _, pair := range pairs {
+		pair.Old.partner, pair.New.partner = pair.New, pair.Old
+	}
 	changed := []Symbol{}
 	for _, p := range after {
 		if symbol, differs := p.change(); differs && (p.partner != nil || !p.insideUnpaired(after)) {
@@ -101,8 +85,8 @@ func compareSymbols(old, current *source.Document) []Symbol {
 		}
 	}
 	slices.SortStableFunc(changed, func(a, b Symbol) int { return cmp.Compare(a.Start, b.Start) })
-	for _, p := range before {
-		if p.partner == nil && !p.insideUnpaired(before) {
+	for _, p := range removed {
+		if !p.insideUnpaired(before) {
 			changed = append(changed, p.describe(git.Deleted, marked("-", linediff.Split(p.whole))))
 		}
 	}
