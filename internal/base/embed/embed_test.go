@@ -160,9 +160,12 @@ func BenchmarkOpen(b *testing.B) {
 
 func BenchmarkKernels(b *testing.B) {
 	row, sum := []byte(strings.Repeat("\x11\x32", 256)), make([]float32, 256)
+	floats := slices.Concat(row, row)
 	for name, kernel := range map[string]func(){
 		"dot":               func() { dot(row[:256], row[256:]) },
 		"dotPortable":       func() { dotPortable(row[:256], row[256:]) },
+		"addFloats":         func() { addFloats(sum, floats, 1) },
+		"addFloatsPortable": func() { addFloatsPortable(sum, floats, 1) },
 		"addHalves":         func() { addHalves(sum, row, 1) },
 		"addHalvesPortable": func() { addHalvesPortable(sum, row, 1) },
 	} {

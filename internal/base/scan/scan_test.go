@@ -2,7 +2,10 @@ package scan
 
 import (
 	"bytes"
+	"go/build"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 )
@@ -77,4 +80,32 @@ func FuzzScan(f *testing.F) {
 			checkFinder(t, text, needle)
 		}
 	})
+}
+
+// BenchmarkForms runs each loop as this processor does, and in its portable
+// form, over the source of Go's HTTP server.
+func BenchmarkForms(b *testing.B) {
+	text, err := os.ReadFile(filepath.Join(build.Default.GOROOT, "src", "net", "http", "server.go"))
+	if err != nil {
+		b.Fatal(err)
+	}
+	blocks, finder := make([]Block, len(text)/BlockSize), NewFinder("ServeHTTP", false)
+	skipAll := func(skip func([]byte, int, *pair) int) {
+		for at, places := 0, len(text)-len(finder.needle)+1; at < places; at++ {
+			at += skip(text[at:], places-at, &finder.pair)
+		}
+	}
+	for name, loop := range map[string]func(){
+		"classify":         func() { classify(blocks, text) },
+		"classifyPortable": func() { classifyPortable(blocks, text) },
+		"skip":             func() { skipAll(skip) },
+		"skipPortable":     func() { skipAll(skipPortable) },
+	} {
+		b.Run(name, func(b *testing.B) {
+			b.SetBytes(int64(len(text)))
+			for b.Loop() {
+				loop()
+			}
+		})
+	}
 }
