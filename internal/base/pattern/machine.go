@@ -13,10 +13,13 @@ import (
 // tens of times slower on a pattern with no literal.
 type machine struct {
 	program *syntax.Prog
-	states  []state
-	known   map[string]int32
-	table   []int32 // rowSize entries for each state; a state is named by its row
-	wide    map[wideStep]int32
+	// An anchored program can match only from the start of a line.
+	anchored, asciiWords bool
+
+	states []state
+	known  map[string]int32
+	table  []int32 // rowSize entries for each state; a state is named by its row
+	wide   map[wideStep]int32
 
 	visited []uint32
 	visit   uint32
@@ -46,12 +49,14 @@ const (
 	rowSize   = 256
 	unknown   = -1
 	matched   = -2
+	dead      = -3 // nothing in the rest of the line can match
 	maxStates = 2000
 	maxWide   = 50_000
 )
 
-func newMachine(program *syntax.Prog) *machine {
-	m := &machine{program: program, visited: make([]uint32, len(program.Inst))}
+func newMachine(program *syntax.Prog, asciiWords bool) *machine {
+	m := &machine{program: program, asciiWords: asciiWords, visited: make([]uint32, len(program.Inst))}
+	m.anchored = program.StartCond()&syntax.EmptyBeginText != 0
 	m.reset()
 	return m
 }
@@ -97,9 +102,13 @@ func (m *machine) find(text []byte) int {
 		if row = m.step(row, on); row == matched {
 			return at
 		}
-		at += size
+		if at += size; row == dead {
+			if row, at = 0, nextLine(text, at); at == len(text) {
+				return -1
+			}
+		}
 	}
-	if text[len(text)-1] != '\n' && m.step(row, '\n') == matched {
+	if (len(text) == 0 || text[len(text)-1] != '\n') && m.step(row, '\n') == matched {
 		return len(text)
 	}
 	return -1
@@ -120,8 +129,10 @@ func (m *machine) step(row int32, on rune) int32 {
 		m.reset()
 		row = m.intern(from)
 	}
-	next := int32(matched)
-	if to, isMatch := m.advance(from, on); !isMatch {
+	next := int32(dead)
+	if to, isMatch := m.advance(from, on); isMatch {
+		next = matched
+	} else if !m.anchored || len(to.threads) > 0 || on == '\n' {
 		next = m.intern(to)
 	}
 	if inTable {
@@ -132,11 +143,11 @@ func (m *machine) step(row int32, on rune) int32 {
 	return next
 }
 
-func contextOf(r rune) context {
+func (m *machine) contextOf(r rune) context {
 	switch {
 	case r == '\n':
 		return lineStart
-	case unicode.In(r, unicode.L, unicode.M, unicode.Nd, unicode.Nl, unicode.Pc):
+	case (r < utf8.RuneSelf || !m.asciiWords) && unicode.In(r, unicode.L, unicode.M, unicode.Nd, unicode.Nl, unicode.Pc):
 		return wordCharacter
 	default:
 		return otherCharacter
@@ -160,7 +171,7 @@ func between(before, after context) (holds syntax.EmptyOp) {
 // advance runs every thread, and a new one, over one character. It reports
 // whether a match ends just before it.
 func (m *machine) advance(from state, on rune) (to state, isMatch bool) {
-	to.after = contextOf(on)
+	to.after = m.contextOf(on)
 	holds := between(from.after, to.after)
 	m.visit++
 	for pending := append(slices.Clone(from.threads), uint32(m.program.Start)); len(pending) > 0; {

@@ -8,7 +8,9 @@ import (
 	"fmt"
 	"regexp"
 	"regexp/syntax"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"pith/internal/base/scan"
 )
@@ -23,8 +25,9 @@ const maxInstructions = 50_000
 type Pattern struct {
 	program *syntax.Prog
 	// Required lists what every matching line holds: one literal of each clause.
-	Required []Clause
-	finders  []*scan.Finder
+	Required   []Clause
+	finders    []*scan.Finder
+	asciiWords bool // \b goes by ASCII, as in Go
 }
 
 // Compile reads an expression in ripgrep's dialect.
@@ -32,7 +35,24 @@ func Compile(expression string) (*Pattern, error) {
 	if len(expression) > MaxLength {
 		return nil, fmt.Errorf("the pattern has %d bytes, and the limit is %d", len(expression), MaxLength)
 	}
-	parsed, err := syntax.Parse(Translate(expression), syntax.Perl)
+	return compile(Translate(expression))
+}
+
+// MustCompileGo reads an expression as package regexp does, and panics if it is invalid.
+func MustCompileGo(expression string) *Pattern {
+	p, err := compile(expression)
+	if err != nil {
+		panic(err)
+	}
+	// Only the automaton knows the letters past ASCII that fold to ASCII ones.
+	if p.asciiWords = true; slices.ContainsFunc(bestClause(p.Required), func(l Literal) bool { return l.Fold }) {
+		p.finders = nil
+	}
+	return p
+}
+
+func compile(expression string) (*Pattern, error) {
+	parsed, err := syntax.Parse(expression, syntax.Perl)
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +80,25 @@ type Matcher struct {
 }
 
 // NewMatcher makes a matcher, which gets faster as it is used.
-func (p *Pattern) NewMatcher() *Matcher { return &Matcher{p, newMachine(p.program)} }
+func (p *Pattern) NewMatcher() *Matcher { return &Matcher{p, newMachine(p.program, p.asciiWords)} }
+
+// Match reports whether one line, without its ending, matches a pattern from MustCompileGo.
+func (m *Matcher) Match(line []byte) bool {
+	finders := m.pattern.finders
+	if !m.machine.anchored && len(finders) > 0 && !slices.ContainsFunc(finders, func(f *scan.Finder) bool { return f.Index(line) >= 0 }) {
+		return false
+	}
+	return m.machine.find(line) >= 0
+}
+
+// DeadStarts marks the bytes that no matching line starts with. A caller that
+// shares a matcher can turn most lines away by them, without taking a lock.
+func (m *Matcher) DeadStarts() (marks [256]bool) {
+	for b := range rune(utf8.RuneSelf) {
+		marks[b] = m.machine.step(0, b) == dead
+	}
+	return marks
+}
 
 // Lines calls visit with an offset in each line that matches, at or just after
 // the end of its first match. Literals may be used to skip lines only if the

@@ -4,41 +4,34 @@ import (
 	"bytes"
 	"regexp"
 	"sync"
-	"sync/atomic"
 
 	"pith/internal/base/pattern"
 )
 
-// expression is a rule's regular expression. It is prepared on first use, and
-// run only on the lines that open as it must and hold one of the literals it needs.
+// expression is a rule's regular expression. It is prepared on first use.
 type expression struct {
 	*search
 }
 
 type search struct {
 	source string
-	// opens is nil until the rest has been prepared.
-	opens    atomic.Pointer[opening]
-	once     sync.Once
-	needs    []needle
-	compiled func() *regexp.Regexp
-	// phrase stands in for needs and compiled, if the expression is that simple.
-	phrase *phrase
+	once   sync.Once
+	// phrase stands in for matcher and groups, if the expression is that simple.
+	phrase     *phrase
+	deadStarts [256]bool
+	// Rules are shared by all calls, and a matcher changes as it runs.
+	mutex   sync.Mutex
+	matcher *pattern.Matcher
+	// The matcher cannot capture, so groups runs on the lines that it accepts.
+	groups func() *regexp.Regexp
 }
 
 func newExpression(source string) expression { return expression{&search{source: source}} }
 
-func (s *search) prepare() *opening {
-	s.once.Do(func() {
-		if s.phrase = asPhrase(s.source); s.phrase == nil {
-			for _, literal := range pattern.Needs(s.source) {
-				s.needs = append(s.needs, newNeedle(literal))
-			}
-			s.compiled = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(s.source) })
-		}
-		s.opens.Store(openingOf(s.source))
-	})
-	return s.opens.Load()
+func (s *search) prepare() {
+	s.phrase, s.matcher = asPhrase(s.source), pattern.MustCompileGo(s.source).NewMatcher()
+	s.deadStarts = s.matcher.DeadStarts()
+	s.groups = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(s.source) })
 }
 
 // UnmarshalText reads an expression from a rule's file.
@@ -47,13 +40,10 @@ func (e *expression) UnmarshalText(source []byte) error {
 	return nil
 }
 
-func (s *search) holdsNeeds(text []byte) bool {
-	for i := range s.needs {
-		if s.needs[i].in(text) >= 0 {
-			return true
-		}
-	}
-	return len(s.needs) == 0
+func (s *search) accepts(text []byte) bool {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.matcher.Match(text)
 }
 
 // patterns match when any of them does.
@@ -80,12 +70,8 @@ func (all patterns) capture(text []byte) (groups []byte, found bool) {
 
 func (all patterns) find(text []byte, captured *[]byte) bool {
 	for _, e := range all {
-		opens := e.opens.Load()
-		if opens == nil {
-			opens = e.prepare()
-		}
-		switch {
-		case len(text) > 0 && !opens[text[0]]:
+		switch e.once.Do(e.prepare); {
+		case len(text) > 0 && e.deadStarts[text[0]]:
 		case e.phrase != nil:
 			if word, found := e.phrase.find(text); found {
 				if captured != nil {
@@ -93,16 +79,11 @@ func (all patterns) find(text []byte, captured *[]byte) bool {
 				}
 				return true
 			}
-		case !e.holdsNeeds(text):
-		case captured == nil:
-			if e.compiled().Match(text) {
-				return true
+		case e.accepts(text):
+			if captured != nil {
+				*captured = bytes.Join(e.groups().FindSubmatch(text)[1:], []byte(" "))
 			}
-		default:
-			if groups := e.compiled().FindSubmatch(text); groups != nil {
-				*captured = bytes.Join(groups[1:], []byte(" "))
-				return true
-			}
+			return true
 		}
 	}
 	return false

@@ -4,13 +4,16 @@ import (
 	"bytes"
 	"regexp"
 	"strings"
+
+	"pith/internal/base/scan"
 )
 
 // phrase is an expression that is a literal, perhaps with ^ before it and with
 // `(\S+)` or ` +(\S*)` after it. Test runners print such a line or two for
 // every test, and the regexp package would take most of the time on them.
 type phrase struct {
-	needle
+	literal                   []byte
+	finder                    *scan.Finder
 	atStart                   bool
 	needsWord, wordAfterBlank bool
 }
@@ -28,7 +31,7 @@ func asPhrase(source string) *phrase {
 	if p.wordAfterBlank {
 		source += " "
 	}
-	p.needle = newNeedle(source)
+	p.literal, p.finder = []byte(source), scan.NewFinder(source, false)
 	return p
 }
 
@@ -41,7 +44,7 @@ func (p *phrase) find(text []byte) (word []byte, found bool) {
 		return p.wordOf(text[len(p.literal):])
 	}
 	for {
-		at := p.in(text)
+		at := p.finder.Index(text)
 		if at < 0 {
 			return nil, false
 		}

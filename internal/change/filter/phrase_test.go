@@ -21,13 +21,14 @@ func FuzzPhraseAgreesWithRegexp(f *testing.F) {
 	})
 }
 
-func FuzzShortcutsAgreeWithRegexp(f *testing.F) {
-	for _, line := range []string{"", "  1 | x", "vet: a.go:1:2: x", "✖ a (1ms)", "\xffok", "FAIL", "x ... ok", "b"} {
+func FuzzExpressionsAgreeWithRegexp(f *testing.F) {
+	for _, line := range []string{"", "  1 | x", "vet: a.go:1:2: x", "✖ a (1ms)", "\xffok", "FAIL", "x ... ok", "b", "FAILé", "a\r", "o\u212a"} {
 		f.Add([]byte(line))
 	}
-	sources := []string{`^\s+\d+ \|`, `^(?:vet: )?[^\s:]+\.go:\d+:`, `^\s*✖ `, `^.ok`, `^(?i)fail$`, ` \.\.\. ok`, `^a|b`, `^a*`, `^$`, `^\b\S`, ``}
+	sources := []string{`^\s+\d+ \|`, `^(?:vet: )?[^\s:]+\.go:\d+:`, `^\s*✖ `, `^.ok`, `^(?i)fail$`, ` \.\.\. ok`, `^a|b`, `^a*`, `^$`, `^\b\S`, `FAIL\b`, `(?i)ok`, `a\s$`, ``}
 	expressions := anyOf(sources...)
 	f.Fuzz(func(t *testing.T, line []byte) {
+		line, _, _ = bytes.Cut(line, []byte("\n"))
 		for i, source := range sources {
 			if got := expressions[i : i+1].match(line); got != regexp.MustCompile(source).Match(line) {
 				t.Errorf("%s on %q: got %v", source, line, got)
