@@ -1,6 +1,11 @@
 // Package embed turns text into vectors whose similarity follows meaning, with
 // static models in the model2vec format, and packs them for quick comparison.
 // It never uses the network and never chooses a model.
+//
+// On amd64 the inner loops are in AVX2 assembly. In BenchmarkKernels on an AMD
+// EPYC, by processor time for 256 values, comparing two packed vectors is about
+// 5 times as fast as the portable form, adding a row of float32 16 times, and
+// adding a row of float16 22 times.
 package embed
 
 import (

@@ -1,6 +1,12 @@
 // Package scan finds words and strings in text, many bytes at a time. It never
 // allocates for a search, and gives the same answers with or without vector
 // instructions.
+//
+// On amd64 the two inner loops are in AVX2 assembly. In BenchmarkForms on an AMD
+// EPYC, by processor time, classifying text is 25 times as fast as the portable
+// form, and looking for a string 11 times. The whole gains much less: with AVX2
+// off for the process (GODEBUG=cpu.avx2=off), indexing Go's source tree takes
+// about 15% more user time.
 package scan
 
 import (
