@@ -71,8 +71,8 @@ type item struct {
 	// named is set when its numbers are parts of names, as in test_17.
 	named bool
 	after int // lines of context
-	// onRoll is set when it names a test.
-	onRoll bool
+	// namesTest is set when it names a test.
+	namesTest bool
 }
 
 // folds reports whether the items like this one are shown only as its count.
@@ -87,7 +87,7 @@ func newDigest(fromLine int) *digest {
 
 // add counts a block, and returns its item if it was stored.
 func (d *digest) add(b *block) *item {
-	kind, number, onRoll := b.kind, b.lines[0].number, d.testNames.add(b)
+	kind, number, namesTest := b.kind, b.lines[0].number, d.testNames.add(b)
 	if kind == noise || number < d.fromLine {
 		return nil
 	}
@@ -112,7 +112,7 @@ func (d *digest) add(b *block) *item {
 		d.noteUnstored(kind, number)
 		return nil
 	}
-	added := &item{kind: kind, rule: b.spec.rule, number: number, title: string(b.lines[0].text), lines: b.shown(), leading: len(b.before), like: like, onRoll: onRoll}
+	added := &item{kind: kind, rule: b.spec.rule, number: number, title: string(b.lines[0].text), lines: b.shown(), leading: len(b.before), like: like, namesTest: namesTest}
 	if kind == warning || d.storedBytes > maxFillerBytes {
 		added.lines = withoutFiller(added.lines)
 	}
@@ -197,7 +197,7 @@ func (d *digest) promoteRecaps() {
 			continue
 		case undescribed[item.number]:
 			delete(undescribed, item.number)
-		case item.onRoll || d.testNames.describedAny[item.rule]:
+		case item.namesTest || d.testNames.describedAny[item.rule]:
 			continue
 		default:
 			d.noteUnstored(failure, d.firstUnstored[recap])

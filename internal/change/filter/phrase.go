@@ -10,7 +10,8 @@ import (
 
 // phrase is an expression that is a literal, perhaps with ^ before it and with
 // `(\S+)` or ` +(\S*)` after it. Test runners print such a line or two for
-// every test, and the regexp package would take most of the time on them.
+// every test. Package pattern cannot capture the name, and leaving that to
+// regexp makes BenchmarkRead/go_test take 2.7 times the processor time.
 type phrase struct {
 	literal                   []byte
 	finder                    *scan.Finder
