@@ -85,7 +85,9 @@ func (p *Pattern) NewMatcher() *Matcher { return &Matcher{p, newMachine(p.progra
 // Match reports whether one line, without its ending, matches a pattern from MustCompileGo.
 func (m *Matcher) Match(line []byte) bool {
 	finders := m.pattern.finders
-	if !m.machine.anchored && len(finders) > 0 && !slices.ContainsFunc(finders, func(f *scan.Finder) bool { return f.Index(line) >= 0 }) {
+	// An anchored pattern fails sooner than a search for its literals, but only steps on ASCII are quick.
+	failsSoon := m.machine.anchored && (len(line) == 0 || line[0] < utf8.RuneSelf)
+	if !failsSoon && len(finders) > 0 && !slices.ContainsFunc(finders, func(f *scan.Finder) bool { return f.Index(line) >= 0 }) {
 		return false
 	}
 	return m.machine.find(line) >= 0
