@@ -2,8 +2,8 @@ package workspace
 
 import (
 	"context"
+	"maps"
 	"slices"
-	"time"
 
 	"pith/internal/base/glob"
 )
@@ -39,6 +39,7 @@ type Entry struct {
 	// Written says that a watch saw the file change, whatever its stamp says.
 	Written bool
 	linked  bool
+	forced  bool // a rule hides it
 }
 
 // Changes is what a scan found.
@@ -46,109 +47,115 @@ type Changes struct {
 	// Complete says that Entries is every file, and not only those that changed.
 	Complete bool
 	Entries  []Entry  // sorted by path
-	Removed  []string // sorted
+	Removed  []string // sorted; it may hold a file that came and went between two scans
 }
 
-// sweepEvery bounds how long the one write that a watch cannot see stays
-// unseen: one through a hard link that was made outside the root since.
-const sweepEvery = time.Minute
-
-// Scanner reports the project's files and their changes. It takes one call at
-// a time.
+// Scanner reports the project's files and their changes to one reader, such as
+// the index. It takes one call at a time. The scanners of a workspace that watch
+// share one watcher, and each is told of every change, whichever scan found it.
 type Scanner struct {
 	workspace *Workspace
-	watcher   *watcher // nil if every scan is a sweep
+	tree      *watchedTree // nil if every scan is a sweep
 
-	last         *walk // nil if the next scan must be a sweep
-	swept        time.Time
-	folders      map[string]*folder
-	linked       []string // folders that hold a file with several hard links
-	linksChecked time.Time
+	// What this reader has not been told yet. The tree's mutex guards these.
+	listAll bool
+	pending map[string]bool // by path, whether a watch saw the file written
 }
 
 // NewScanner makes a scanner. One that watches makes later scans cheap.
 func (w *Workspace) NewScanner(watch bool) *Scanner {
-	scanner := &Scanner{workspace: w}
-	if watch {
-		scanner.watcher = newWatcher()
+	scanner := &Scanner{workspace: w, listAll: true, pending: map[string]bool{}}
+	if watch && w.watched.join(scanner) {
+		scanner.tree = &w.watched
 	}
 	return scanner
 }
 
 // Close stops watching.
 func (s *Scanner) Close() {
-	if s.watcher != nil {
-		s.watcher.close()
+	if s.tree != nil {
+		s.tree.leave(s)
+		s.tree = nil
 	}
 }
 
 // Method says in words how changes are noticed.
 func (s *Scanner) Method() string {
-	switch {
-	case s.watcher == nil:
+	if s.tree == nil {
 		return "stat sweep on each call"
-	case s.watcher.problem() != "":
-		return "stat sweep on each call: " + s.watcher.problem()
-	default:
-		return "inotify"
 	}
+	s.tree.mutex.Lock()
+	defer s.tree.mutex.Unlock()
+	if problem := s.tree.watcher.problem(); problem != "" {
+		return "stat sweep on each call: " + problem
+	}
+	return "inotify"
 }
 
 // Forget makes the next scan complete, for a caller that lost the last.
-func (s *Scanner) Forget() { s.last = nil }
+func (s *Scanner) Forget() {
+	if s.tree != nil {
+		s.tree.mutex.Lock()
+		defer s.tree.mutex.Unlock()
+		s.tree.last = nil
+	}
+}
 
 // Scan reports every write that was finished before it was called. Forced names
 // files to list even though a rule hides them.
 func (s *Scanner) Scan(ctx context.Context, forced []glob.Pattern) (Changes, error) {
-	if s.watcher == nil {
-		return s.sweep(ctx, forced, nil)
-	}
-	written, complete := s.watcher.drain()
-	if complete && s.last != nil && time.Since(s.swept) < sweepEvery && slices.Equal(forced, s.last.forced) && s.last.dependencies.hold() {
-		if changes, ok := s.rescan(ctx, written); ok {
-			return changes, nil
+	if s.tree == nil {
+		root, err := (&walk{workspace: s.workspace, forced: forced}).run(ctx)
+		if err != nil {
+			return Changes{}, err
 		}
+		return Changes{Complete: true, Entries: root.list()}, nil
 	}
-	return s.sweep(ctx, forced, written)
+	s.tree.mutex.Lock()
+	defer s.tree.mutex.Unlock()
+	s.tree.forced = forced
+	return s.catchUp(ctx)
 }
 
-func (s *Scanner) sweep(ctx context.Context, forced []glob.Pattern, written map[string][]string) (Changes, error) {
-	s.last, s.linksChecked = nil, time.Now()
-	pass := &walk{workspace: s.workspace, forced: forced, watcher: s.watcher}
-	if s.watcher != nil {
-		s.watcher.restart()
+// ScanUnforced is Scan with nothing forced. It leaves the shared tree as another
+// reader forces it, since each change to that costs a sweep.
+func (s *Scanner) ScanUnforced(ctx context.Context) (Changes, error) {
+	if s.tree == nil {
+		return s.Scan(ctx, nil)
 	}
-	root, err := pass.run(ctx)
-	if err != nil {
+	s.tree.mutex.Lock()
+	defer s.tree.mutex.Unlock()
+	changes, err := s.catchUp(ctx)
+	changes.Entries = slices.DeleteFunc(changes.Entries, func(entry Entry) bool { return entry.forced })
+	for i, entry := range changes.Entries {
+		if len(s.tree.forced) > 0 && entry.Skip == NotSkipped && IsSecret(entry.Path) {
+			changes.Entries[i] = Entry{Path: entry.Path, Skip: Secret}
+		}
+	}
+	return changes, err
+}
+
+func (s *Scanner) catchUp(ctx context.Context) (Changes, error) {
+	if err := s.tree.update(ctx, s.workspace); err != nil {
 		return Changes{}, err
 	}
-	if s.watcher != nil {
-		s.watcher.prune()
-		s.last, s.swept, s.folders, s.linked = pass, time.Now(), map[string]*folder{}, nil
-		s.remember(root, written)
-	}
-	count := 0
-	root.each(func(*Entry) { count++ })
-	entries := make([]Entry, 0, count)
-	root.each(func(entry *Entry) { entries = append(entries, *entry) })
-	return Changes{Complete: true, Entries: entries}, nil
-}
-
-func (s *Scanner) remember(f *folder, written map[string][]string) {
-	s.folders[f.path] = f
-	markWritten(f, written[f.path])
-	if slices.ContainsFunc(f.entries, func(entry Entry) bool { return entry.linked }) {
-		s.linked = append(s.linked, f.path)
-	}
-	for _, subfolder := range f.subfolders {
-		s.remember(subfolder, written)
-	}
-}
-
-func markWritten(f *folder, names []string) {
-	for _, name := range names {
-		if i, found := findEntry(f.entries, prefixOf(f.path)+name); found {
-			f.entries[i].Written = true
+	changes := Changes{Complete: s.listAll}
+	if s.listAll {
+		changes.Entries = s.tree.folders[""].list()
+	} else {
+		for _, path := range slices.Sorted(maps.Keys(s.pending)) {
+			if entry, found := s.tree.entry(path); found {
+				changes.Entries = append(changes.Entries, entry)
+			} else {
+				changes.Removed = append(changes.Removed, path)
+			}
 		}
 	}
+	for path, written := range s.pending {
+		if i, found := findEntry(changes.Entries, path); found {
+			changes.Entries[i].Written = written
+		}
+	}
+	s.listAll, s.pending = false, map[string]bool{}
+	return changes, nil
 }

@@ -29,6 +29,7 @@ type folder struct {
 	pith      *rules
 	gitHides  bool // an ignore rule covers it, so only tracked or forced files show
 	pithHides bool // .pithignore covers it, so only forced files show
+	forced    bool // a rule hides it, and it is read only for forced files
 	foreign   bool // it is another worktree of the same repository, and is left out
 
 	entries    []Entry
@@ -221,14 +222,15 @@ func (w *walk) admit(f *folder, opened openFolder, found child, path string) {
 	gitIgnores, _ := f.git.verdict(path, isFolder)
 	pithHides := f.pithHides || pithIgnores
 	gitHides := (f.gitHides || gitIgnores) && !pithSpoke
-	if hidden := pithHides || gitHides && !f.checkout.tracks(path, isFolder); hidden && !w.isForced(path, isFolder) {
+	hidden := pithHides || gitHides && !f.checkout.tracks(path, isFolder)
+	if hidden && !w.isForced(path, isFolder) {
 		return
 	}
 	if isFolder {
-		f.subfolders = append(f.subfolders, &folder{path: path, checkout: f.checkout, git: f.git, pith: f.pith, gitHides: gitHides, pithHides: pithHides})
+		f.subfolders = append(f.subfolders, &folder{path: path, checkout: f.checkout, git: f.git, pith: f.pith, gitHides: gitHides, pithHides: pithHides, forced: f.forced || hidden})
 		return
 	}
-	entry := Entry{Path: path}
+	entry := Entry{Path: path, forced: f.forced || hidden}
 	switch {
 	case found.kind == fs.ModeSymlink:
 		entry.Skip = Symlink
@@ -251,6 +253,14 @@ func (w *walk) isForced(path string, isFolder bool) bool {
 	return slices.ContainsFunc(w.forced, func(pattern glob.Pattern) bool {
 		return pattern.Match(path) || isFolder && pattern.MayMatchUnder(path)
 	})
+}
+
+func (f *folder) list() []Entry {
+	count := 0
+	f.each(func(*Entry) { count++ })
+	entries := make([]Entry, 0, count)
+	f.each(func(entry *Entry) { entries = append(entries, *entry) })
+	return entries
 }
 
 // each visits f's entries and those below it, in the order of their paths.

@@ -92,19 +92,16 @@ func isRemote(fd int) bool {
 	return false
 }
 
-// drain empties the queue, and gives the names that changed in each folder. It
-// reports false if that may not be all of them.
-func (w *watcher) drain() (changed map[string][]string, complete bool) {
+// drain empties the queue, and adds the names that changed in each folder to
+// changed. It reports false if that may not be all of them.
+func (w *watcher) drain(changed map[string][]string) (complete bool) {
 	// A program that never stops writing must not hold the call forever.
 	const mostReads = 64
 	complete = w.blind == ""
 	for range mostReads {
 		size, err := unix.Read(w.fd, w.buffer[:])
 		if size <= 0 {
-			return changed, complete && errors.Is(err, unix.EAGAIN)
-		}
-		if changed == nil {
-			changed = map[string][]string{}
+			return complete && errors.Is(err, unix.EAGAIN)
 		}
 		for events := w.buffer[:size]; len(events) > 0; {
 			watch, mask := int32(binary.NativeEndian.Uint32(events)), binary.NativeEndian.Uint32(events[4:])
@@ -119,5 +116,5 @@ func (w *watcher) drain() (changed map[string][]string, complete bool) {
 			events = events[end:]
 		}
 	}
-	return changed, false
+	return false
 }

@@ -8,9 +8,9 @@ type watcher struct{}
 
 func newWatcher() *watcher { return nil }
 
-func (*watcher) restart()                           {}
-func (*watcher) add(string, string, openFolder)     {}
-func (*watcher) prune()                             {}
-func (*watcher) drain() (map[string][]string, bool) { return nil, false }
-func (*watcher) problem() string                    { return "" }
-func (*watcher) close()                             {}
+func (*watcher) restart()                       {}
+func (*watcher) add(string, string, openFolder) {}
+func (*watcher) prune()                         {}
+func (*watcher) drain(map[string][]string) bool { return false }
+func (*watcher) problem() string                { return "" }
+func (*watcher) close()                         {}

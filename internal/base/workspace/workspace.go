@@ -35,6 +35,7 @@ type Workspace struct {
 	folder *os.File
 
 	gitIndexes sync.Map // git folder to knownIndex
+	watched    watchedTree
 }
 
 // FindRoot is the project that encloses dir: the nearest repository, else the

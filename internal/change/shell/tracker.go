@@ -69,7 +69,7 @@ func (t *Tracker) Watch(ctx context.Context, command Command) (*Watch, error) {
 
 // catchUp tells every watch of the changes since the last scan.
 func (t *Tracker) catchUp(ctx context.Context) error {
-	changes, err := t.scanner.Scan(ctx, nil)
+	changes, err := t.scanner.ScanUnforced(ctx)
 	if err != nil {
 		return err
 	}
@@ -92,8 +92,10 @@ func (t *Tracker) catchUp(ctx context.Context) error {
 		t.stamps[entry.Path] = entry.Stamp
 	}
 	for _, path := range changes.Removed {
-		delete(t.stamps, path)
-		note(path, true)
+		if _, existed := t.stamps[path]; existed {
+			delete(t.stamps, path)
+			note(path, true)
+		}
 	}
 	if changes.Complete {
 		for path := range previous {
