@@ -50,17 +50,18 @@ func FindSymbol(outline *syntax.Outline, path, name string, hidden bool) (syntax
 		}
 		return syntax.Symbol{}, fmt.Errorf("%s names %d symbols in %s; set symbol to one of %s", name, len(found), path, someOf(choices, 12))
 	}
-	return syntax.Symbol{}, fmt.Errorf("no symbol %s in %s; %s", name, path, nearestSymbols(outline, name))
+	return syntax.Symbol{}, fmt.Errorf("no symbol %s in %s; %s", name, path, whatItHas(outline, name))
 }
 
-func nearestSymbols(outline *syntax.Outline, name string) string {
+// whatItHas suggests symbols only if one is close: a far guess could lead to a wrong edit.
+func whatItHas(outline *syntax.Outline, name string) string {
 	var names []string
 	for _, symbol := range outline.Symbols {
 		names = append(names, symbol.Qualified)
 	}
-	switch near := text.Nearest(name, names, 3); {
-	case len(near) > 0:
-		return "nearest: " + strings.Join(near, ", ")
+	switch {
+	case len(text.Nearest(name, names, 1)) > 0:
+		return outline.Suggest(name)
 	case len(names) > 0:
 		return "it has " + someOf(names, 8)
 	case outline.Problem != "":

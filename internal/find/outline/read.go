@@ -100,31 +100,9 @@ func findSymbols(outline *syntax.Outline, name string) []syntax.Symbol {
 }
 
 func noSuchSymbol(document *source.Document, name string) string {
-	const mostSuggested = 4
-	symbols := document.Outline.Symbols
 	missing := fmt.Sprintf("no symbol %s in %s", text.Shorten(name, longestSentence), document.Path)
-	if len(symbols) == 0 {
+	if len(document.Outline.Symbols) == 0 {
 		return strings.TrimSpace(missing + ", which has no outline; read it by lines. " + document.Outline.Problem)
 	}
-	lastPart := name[strings.LastIndexAny(name, "./:")+1:]
-	distance := func(symbol syntax.Symbol) int {
-		wanted, last := strings.ToLower(text.Shorten(name, longestSentence)), strings.ToLower(text.Shorten(lastPart, longestSentence))
-		byName := text.Distance(last, strings.ToLower(text.Shorten(symbol.Name, longestSentence)))
-		if len(last) > 2 && strings.Contains(strings.ToLower(symbol.Name), last) {
-			byName = min(byName, 2)
-		}
-		return min(2*text.Distance(wanted, strings.ToLower(text.Shorten(symbol.Qualified, longestSentence))), 2*byName+1)
-	}
-	distances, order := make([]int, len(symbols)), make([]int, len(symbols))
-	for i, symbol := range symbols {
-		distances[i], order[i] = distance(symbol), i
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return distances[a] - distances[b] })
-	var nearest []string
-	for _, i := range order[:min(mostSuggested, len(order))] {
-		if distances[i] <= distances[order[0]]+3 {
-			nearest = append(nearest, fmt.Sprintf("%s (%s)", symbols[i].Qualified, text.Range(symbols[i].Start, symbols[i].End)))
-		}
-	}
-	return missing + "; nearest: " + strings.Join(nearest, ", ")
+	return missing + "; " + document.Outline.Suggest(name)
 }

@@ -17,32 +17,31 @@ const (
 
 // Nearest suggests definitions for a name path that matched none: the same name
 // under another owner or kind, else a name that is spelled much like it.
-func Nearest(ctx context.Context, view *source.View, namePath string) []string {
-	name := Name(namePath)
-	suggestions := definedAs(ctx, view, name)
-	if len(suggestions) > 0 || len(name) < 3 {
-		return suggestions
-	}
-	// One slip leaves one half of the name whole, unless it swaps the middle pair.
-	half := len(name) / 2
-	similar := slices.Concat(view.Identifiers(name[:half]), view.Identifiers(name[half+1:]))
-	slices.Sort(similar)
-	for _, spelling := range text.Nearest(name, slices.Compact(similar), maxSpellings) {
-		if len(suggestions) < maxSuggestions {
-			suggestions = append(suggestions, definedAs(ctx, view, spelling)...)
+func Nearest(ctx context.Context, view *source.View, namePath string) (suggestions []string) {
+	var symbols []decl.Symbol
+	var paths []string
+	gather := func(name string) {
+		found, _ := Find(ctx, view, Query{NamePath: name}) // fails only once the call is cancelled
+		for _, match := range found.Matches {
+			symbols, paths = append(symbols, *match.Symbol()), append(paths, match.Path)
 		}
 	}
-	return suggestions[:min(len(suggestions), maxSuggestions)]
-}
-
-func definedAs(ctx context.Context, view *source.View, name string) []string {
-	found, _ := Find(ctx, view, Query{NamePath: name}) // fails only once the call is cancelled
-	var described []string
-	for _, match := range found.Matches[:min(len(found.Matches), maxSuggestions)] {
-		symbol := match.Symbol()
-		described = append(described, symbol.Qualified+" ("+symbol.Kind+", "+match.Path+":"+text.Range(symbol.Start, symbol.End)+")")
+	name := Name(namePath)
+	if gather(name); len(symbols) == 0 && len(name) >= 3 {
+		// One slip leaves one half of the name whole, unless it swaps the middle pair.
+		half := len(name) / 2
+		similar := slices.Concat(view.Identifiers(name[:half]), view.Identifiers(name[half+1:]))
+		slices.Sort(similar)
+		for _, spelling := range text.Nearest(name, slices.Compact(similar), maxSpellings) {
+			if len(symbols) < maxSuggestions {
+				gather(spelling)
+			}
+		}
 	}
-	return described
+	for _, i := range decl.Nearest(namePath, symbols, maxSuggestions) {
+		suggestions = append(suggestions, symbols[i].Qualified+" ("+symbols[i].Kind+", "+paths[i]+":"+text.Range(symbols[i].Start, symbols[i].End)+")")
+	}
+	return suggestions
 }
 
 // methodsElsewhere lists a Go type's methods in the other files of its package.
