@@ -2,6 +2,7 @@ package proc
 
 import (
 	"bytes"
+	"slices"
 
 	"golang.org/x/sys/unix"
 )
@@ -22,4 +23,9 @@ func listProcesses(mark string) []processInfo {
 		processes = append(processes, processInfo{pid, int(entry.Eproc.Ppid), int(entry.Eproc.Pgid), marked})
 	}
 	return processes
+}
+
+func familyLives(leader int) bool {
+	entries, _ := unix.SysctlKinfoProcSlice("kern.proc.pgrp", leader) // an empty group is no error
+	return slices.ContainsFunc(entries, func(entry unix.KinfoProc) bool { return entry.Proc.P_stat != zombie })
 }

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -128,6 +129,31 @@ func TestChildrenDieWithTheirParent(t *testing.T) {
 	wantGone(t, pids)
 }
 
+func TestWhatAnEndedCommandLeftEndsWithPithButForADaemon(t *testing.T) {
+	if os.Getenv("PROC_TEST_PARENT") != "" {
+		// Each prints its id once it is set up, and the command ends when all three have.
+		const sleeper = ` sh -c 'echo $$ >ready; exec sleep 60' >/dev/null 2>&1 & cat ready; `
+		command := script("mkfifo ready; setsid" + sleeper + "timeout 60" + sleeper + "env -i timeout 60" + sleeper)
+		command.Dir = os.Getenv("PROC_TEST_PARENT")
+		r := mustRun(t, command)
+		fmt.Printf("%v %s", r.LeftRunning, r.Stdout)
+		os.Exit(0)
+	}
+	parent := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
+	parent.Env = append(os.Environ(), "PROC_TEST_PARENT="+t.TempDir())
+	output, err := parent.Output()
+	words := strings.Fields(string(output))
+	if err != nil || len(words) != 4 || words[0] != "true" {
+		t.Fatalf("got %q, %v", output, err)
+	}
+	wantGone(t, words[2:])
+	daemon, _ := strconv.Atoi(words[1])
+	if !alive(words[1]) {
+		t.Fatal("the daemon was ended too")
+	}
+	_ = syscall.Kill(daemon, syscall.SIGKILL)
+}
+
 func TestBackgroundChildDoesNotHoldTheCall(t *testing.T) {
 	r := mustRun(t, script("sleep 60 & echo $!"))
 	pid := strings.TrimSpace(string(r.Stdout))
@@ -146,6 +172,10 @@ func TestEnvironment(t *testing.T) {
 	command.Env = []string{"REMOVED", "REPLACED=new"}
 	if got := string(mustRun(t, command).Stdout); got != ",,new\n" {
 		t.Errorf("got %q", got)
+	}
+	command.Inherit, command.Env = []string{"PATH=" + os.Getenv("PATH"), "REPLACED=theirs"}, nil
+	if got := string(mustRun(t, command).Stdout); got != ",,theirs\n" {
+		t.Errorf("in another environment, got %q", got)
 	}
 }
 

@@ -89,45 +89,44 @@ func (t *tree) members(known map[int]bool) map[int]bool {
 	return members
 }
 
-// release lets go of an ended command, and reports whether its process group
-// lives on. That group still ends with pith. A daemon, which left it, does not.
+// release lets go of an ended command, and reports whether its family lives on.
+// That still ends with pith, even a child in a group of its own, as under
+// timeout. A daemon, which left the session, does not.
 func (t *tree) release() bool {
-	t.dismiss()
-	if !t.groupExists() {
+	defer t.dismiss()
+	lives := familyLives(t.leader)
+	if !lives && !t.groupExists() {
 		return false
 	}
 	dismiss := startWatchdog(t.leader, "")
 	go func() {
-		// An empty group's id can be given to a stranger.
-		for t.groupExists() {
+		// An empty family's id can be given to a stranger.
+		for t.groupExists() || familyLives(t.leader) {
 			time.Sleep(time.Second)
 		}
 		dismiss()
 	}()
-	for _, p := range listProcesses(t.mark) {
-		if p.family == t.leader {
-			return true
-		}
-	}
-	return false
+	return lives
 }
 
 func (t *tree) groupExists() bool { return syscall.Kill(-t.leader, 0) == nil }
 
 // watchdogScript waits for the end of a pipe that only pith holds, so it acts
-// however pith died. Its arguments are the process group and the mark.
+// however pith died. Its arguments are the leader and the mark. It looks more
+// than once, since a process may start another before it is killed.
 const watchdogScript = `read -r line
 kill -s KILL -- "-$1"
-[ -n "$2" ] || exit
-for file in $(grep -lF "$2" /proc/[0-9]*/environ); do
-	file=${file#/proc/}
-	kill -s KILL "${file%/*}"
+for look in 1 2 3; do
+	for file in $(grep -lE "\) [^Z] [0-9]+ [0-9]+ $1 [^)]*$" /proc/[0-9]*/stat; [ -z "$2" ] || grep -lF "$2" /proc/[0-9]*/environ); do
+		file=${file#/proc/}
+		kill -s KILL "${file%/*}"
+	done
 done`
 
 // startWatchdog does its best: without one, a command still runs and is still
 // ended on time.
-func startWatchdog(group int, mark string) (dismiss func()) {
-	watchdog := exec.Command("/bin/sh", "-c", watchdogScript, "pith-watchdog", strconv.Itoa(group), mark)
+func startWatchdog(leader int, mark string) (dismiss func()) {
+	watchdog := exec.Command("/bin/sh", "-c", watchdogScript, "pith-watchdog", strconv.Itoa(leader), mark)
 	watchdog.Dir, watchdog.Env = "/", []string{"PATH=/usr/bin:/bin:/run/current-system/sw/bin"}
 	watchdog.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	if _, err := watchdog.StdinPipe(); err != nil || watchdog.Start() != nil {
