@@ -22,7 +22,7 @@ type FilterRequest struct {
 	Pattern            string
 	Raw                bool // page the text as it is
 	FromLine, FromByte int
-	Command            string // what printed Text
+	Command            string // what printed the text
 }
 
 // Filter cuts a log or a command's output down to its failures and totals.
@@ -30,8 +30,8 @@ func (p *Project) Filter(ctx context.Context, r FilterRequest) (*filter.Report, 
 	options := filter.Options{Pattern: r.Pattern, FromLine: r.FromLine, FromByte: r.FromByte}
 	if r.Raw {
 		options.Mode = filter.Paged
-	} else if r.Command != "" && r.Text != nil && shell.Acceptable(r.Command) == nil {
-		options.Mode = filter.ModeFor(cmdline.Parse(r.Command, ".", nil), strings.Count(strings.TrimSuffix(*r.Text, "\n"), "\n")+1)
+	} else if r.Command != "" && shell.Acceptable(r.Command) == nil {
+		options.Command = cmdline.Parse(r.Command, ".", nil)
 	}
 	hasFile := r.Path != "" && r.Path != "-"
 	hasText := r.Text != nil && (*r.Text != "" || !hasFile && r.Saved == "")

@@ -95,6 +95,9 @@ func (r *batchReader) fill(b *batch) error {
 			text = trimEnd(text)
 		}
 		severity, _ := severityOf(text)
+		if severity == plain && placeOf(text) != nil && !isPassMarked(text) {
+			severity = message
+		}
 		b.lines = append(b.lines, scanned{r.number, text, severity, mayHaveBars && isProgress(text)})
 	}
 	return err

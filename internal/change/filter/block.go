@@ -59,6 +59,8 @@ type block struct {
 	kind kind
 	// pastLast is set once the line that matches Last has come.
 	pastLast bool
+	// ended is set when the tool's own next line ended what a test printed.
+	ended bool
 	// unknown is set when no recognised tool printed it.
 	unknown bool
 	before  []line

@@ -21,6 +21,10 @@ const (
 	maxExplaining = 200
 	// maxSimilar is how many similar errors of unknown kind are listed before they fold.
 	maxSimilar = 40
+	// maxUnfolded is how many are stored all the same, for a reply that has room for every one.
+	maxUnfolded = 400
+	// maxContext bounds the lines after an error of unknown kind that go on with it.
+	maxContext = 60
 )
 
 // digest is all that may be shown of a text.
@@ -34,6 +38,10 @@ type digest struct {
 	// out, or explain a failure, are notable.
 	unclaimed outliers
 	notable   []line
+	// unusual is the unclaimed lines that are not routine, rarest first.
+	unusual []line
+	// described is set once a known tool has described a failure.
+	described bool
 	totals    []line
 	tallies   map[string]*tally
 	items     []*item
@@ -70,7 +78,10 @@ type item struct {
 	alike int
 	// named is set when its numbers are parts of names, as in test_17.
 	named bool
-	after int // lines of context
+	// after counts the lines of context, and ordinary the latest of them that did not go on with the error.
+	after, ordinary int
+	// rerun is the id of a recap's test.
+	rerun []byte
 	// namesTest is set when it names a test.
 	namesTest bool
 }
@@ -82,7 +93,8 @@ func (i *item) folds() bool {
 }
 
 func newDigest(fromLine int) *digest {
-	return &digest{fromLine: fromLine, tallies: map[string]*tally{}, byText: map[uint64]*item{}, byShape: map[uint64]*item{}, testNames: newTestMatcher()}
+	return &digest{fromLine: fromLine, tallies: map[string]*tally{}, byText: map[uint64]*item{}, byShape: map[uint64]*item{}, testNames: newTestMatcher(),
+		unclaimed: outliers{room: maxFillerBytes}}
 }
 
 // add counts a block, and returns its item if it was stored.
@@ -92,6 +104,7 @@ func (d *digest) add(b *block) *item {
 		return nil
 	}
 	d.counts[kind]++
+	d.described = d.described || kind == failure && !b.unknown && !b.spec.Wrapper
 	textKey := d.keyOf(b, func(key, text []byte) []byte { return append(key, withoutTime(text)...) })
 	if same := d.byText[textKey]; same != nil {
 		if same.repeats++; same.like != nil {
@@ -103,7 +116,11 @@ func (d *digest) add(b *block) *item {
 	var like *item
 	folds := b.unknown && d.fromLine == 0
 	if folds {
-		shapeKey = d.keyOf(b, appendShape)
+		if place := placeOf(b.lines[0].text); kind == message && place != nil {
+			shapeKey = xxh3.Hash(place) // a log names the place that printed each line
+		} else {
+			shapeKey = d.keyOf(b, appendShape)
+		}
 		if like = d.byShape[shapeKey]; like != nil {
 			like.alike++
 		}
@@ -113,6 +130,7 @@ func (d *digest) add(b *block) *item {
 		return nil
 	}
 	added := &item{kind: kind, rule: b.spec.rule, number: number, title: string(b.lines[0].text), lines: b.shown(), leading: len(b.before), like: like, namesTest: namesTest}
+	added.rerun = b.first(b.spec.Rerun)
 	if kind == warning || d.storedBytes > maxFillerBytes {
 		added.lines = withoutFiller(added.lines)
 	}
@@ -120,17 +138,17 @@ func (d *digest) add(b *block) *item {
 	d.stored[kind]++
 	d.storedBytes += sizeOf(added.lines)
 	if folds && like == nil {
-		d.byShape[shapeKey], added.named = added, hasNumberedName(b.lines[0].text)
+		d.byShape[shapeKey], added.named = added, kind != message && hasNumberedName(b.lines[0].text)
 	}
 	return added
 }
 
 // isFull saves half of the room for errors of a new shape, and of the bytes for failures.
 func (d *digest) isFull(kind kind, like *item) bool {
-	if like != nil && (like.folds() || d.stored[kind] >= maxItems/2) {
+	if like != nil && (like.folds() && (kind != failure || like.alike > maxUnfolded) || d.stored[kind] >= maxItems/2) {
 		return true
 	}
-	return d.stored[kind] >= maxItems || d.storedBytes >= maxStoredBytes || kind == warning && d.storedBytes >= maxStoredBytes/2
+	return d.stored[kind] >= maxItems || d.storedBytes >= maxStoredBytes || (kind == warning || kind == message) && d.storedBytes >= maxStoredBytes/2
 }
 
 func (d *digest) keyOf(b *block, appendLine func(key, text []byte) []byte) uint64 {
@@ -171,16 +189,26 @@ func (d *digest) addTotal(number int, text []byte) {
 	d.totals = append(d.totals, line{number: number, text: clip(text, 0)})
 }
 
-// addContext takes a line that follows an error, and reports whether it wants more.
-func (i *item) addContext(number int, text []byte) bool {
-	i.lines = append(i.lines, line{number: number, text: clip(text, 0), rank: detail})
-	i.after++
-	return i.after < contextLines
+// addContext takes a line that follows an error, and reports whether it wants
+// more. A diff or an indented value goes on with the error, however it starts.
+func (d *digest) addContext(i *item, number int, text []byte) bool {
+	if i.after++; (isIndented(text) || text[0] == '+' || text[0] == '-' || text[0] == '@') && !isPassMarked(text) && d.storedBytes < maxFillerBytes {
+		i.ordinary = 0
+	} else {
+		i.ordinary++
+	}
+	added := line{number: number, text: clip(text, 0), rank: detail}
+	if i.after > contextLines {
+		added.rank = filler
+	}
+	i.lines, d.storedBytes = append(i.lines, added), d.storedBytes+len(added.text)
+	return i.ordinary < contextLines && i.after < maxContext
 }
 
 func (d *digest) finish(lines int) {
 	d.lines = lines
 	d.promoteRecaps()
+	d.unusual = d.unclaimed.unusual()
 	if rare := slices.DeleteFunc(d.unclaimed.rare(), d.headTail.has); len(rare) <= maxRare {
 		d.notable = append(d.notable, rare...)
 	}

@@ -38,17 +38,20 @@
 //
 // A line that no rule claims is still judged. If it has a word for an error or a
 // warning, it starts a block that takes the indented lines after it, and blocks
-// that differ only in their numbers are grouped (similar.go). Of the other
-// lines, the digest keeps the first and the last (headtail.go), and those whose
-// shape is rare (outliers.go). So a tool with no rule still has its errors shown.
+// that differ only in their numbers are grouped (similar.go). A line that starts
+// with a place in a file needs no such word (place.go). It is a message, which
+// ranks below the failures, since logs name places too. Of the other lines, the
+// digest keeps the first and the last (headtail.go), and those whose shape is
+// rare (outliers.go). So a tool with no rule still has its errors shown.
 //
 // # Showing
 //
 // The selection spends the budget in a fixed order (selection.go): the totals,
 // the very start and end, the essential lines of every failure, their details,
-// more of the start and end, the outliers, a few warnings, and last the filler.
-// The chosen lines are printed in the order of their blocks. With 200 passing
-// tests, that gives:
+// the messages, more of the start and end, the outliers, a few warnings, and the
+// filler. If something failed and no rule described it, what is left goes to all
+// lines that are not routine. The chosen lines are printed in the order of their
+// blocks. With 200 passing tests, that gives:
 //
 //	--- FAIL: TestTotal (0.00s)
 //	    cart_test.go:20: got 2, want 3

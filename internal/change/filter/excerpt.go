@@ -118,9 +118,9 @@ func clipLength(text string, tokens int) int {
 }
 
 func (o *Output) filtered(tokens int, source Source) Excerpt {
-	digest := o.digest()
+	digest, failed := o.digest(), o.failed != nil && o.failed()
 	return fit(tokens, source, func(room int) Excerpt {
-		selection := digest.choose(room)
+		selection := digest.choose(room, failed)
 		excerpt := Excerpt{Text: selection.text(), Lines: o.lines, LeftOut: o.lines - selection.linesShown()}
 		excerpt.more, excerpt.nextPage = o.nextPage(selection, source.Call)
 		if o.options.Pattern != "" && digest.counts[entry] == 0 {
@@ -133,9 +133,9 @@ func (o *Output) filtered(tokens int, source Source) Excerpt {
 
 // nextPage names the most important things that were left out.
 func (o *Output) nextPage(s *selection, call next.Call) (string, next.Call) {
-	for _, kind := range []kind{failure, entry, warning} {
+	for _, kind := range []kind{failure, message, entry, warning} {
 		left := s.counts[kind] - s.shown[kind]
-		if kind == warning {
+		if kind == warning || kind == message {
 			left -= s.folded[kind]
 		}
 		if left <= 0 {

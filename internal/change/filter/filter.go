@@ -6,13 +6,16 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
-	"golang.org/x/text/encoding/unicode"
+	utf "golang.org/x/text/encoding/unicode"
 
 	"pith/internal/base/budget"
 	"pith/internal/base/pattern"
+	"pith/internal/change/cmdline"
 )
 
 // sampleSize is how much of the start is held, to recognise tools by and to page.
@@ -37,7 +40,10 @@ const (
 // Options say what to show.
 type Options struct {
 	Mode Mode
-	// Pattern is a regular expression; only the lines that match are shown.
+	// Command, if set, printed the text, and decides in place of Mode.
+	Command *cmdline.Script
+	// Pattern is a regular expression; only the lines that match are shown. One
+	// with no capital letter ignores case.
 	Pattern string
 	// FromLine starts a later page, on which similar lines are not folded.
 	FromLine int
@@ -53,6 +59,8 @@ type Output struct {
 	start    []byte
 	complete bool
 	digest   func() *digest // nil when paged
+	// failed, if set, reports a failed command whose cause no rule has found.
+	failed func() bool
 }
 
 // Read consumes a stream.
@@ -61,11 +69,17 @@ func Read(ctx context.Context, stream io.Reader, options Options) (*Output, erro
 	var err error
 	if options.Pattern != "" {
 		compiled, err := pattern.Compile(options.Pattern)
+		if err == nil && !hasCapital(options.Pattern) {
+			compiled, err = pattern.Compile("(?i)" + options.Pattern)
+		}
 		if err != nil {
 			return nil, fmt.Errorf("pattern: %s; put a backslash before a special character to match it",
 				strings.TrimPrefix(err.Error(), "error parsing regexp: "))
 		}
 		search = compiled.NewMatcher()
+	}
+	if options.Command != nil {
+		options.Mode = ModeFor(options.Command, ShortLines+1)
 	}
 	output := &Output{options: options}
 	reader := decoded(cancellable{ctx, stream})
@@ -97,8 +111,32 @@ func Read(ctx context.Context, stream io.Reader, options Options) (*Output, erro
 	}
 	var counter lineCounter
 	_, err = io.Copy(&counter, whole)
-	output.lines += counter.lines()
+	if output.lines += counter.lines(); options.Command != nil && !paged {
+		output.options.Mode = ModeFor(options.Command, output.lines)
+	}
 	return output, err
+}
+
+// hasCapital passes over escapes, such as \S.
+func hasCapital(expression string) bool {
+	escaped := false
+	for _, character := range expression {
+		if !escaped && unicode.IsUpper(character) {
+			return true
+		}
+		escaped = !escaped && character == '\\'
+	}
+	return false
+}
+
+// MarkFailed says that the command which printed these streams failed. Unless a
+// known tool has said why, each then shows its unusual lines while it has room.
+func MarkFailed(streams ...*Output) {
+	for _, stream := range streams {
+		stream.failed = func() bool {
+			return !slices.ContainsFunc(streams, func(o *Output) bool { return o.digest != nil && o.digest().described })
+		}
+	}
 }
 
 // Show returns as much as fits in tokens, counting the note that goes with it.
@@ -154,7 +192,7 @@ func decoded(stream io.Reader) *bufio.Reader {
 	mark, _ := reader.Peek(3) // an error comes again on reading
 	switch {
 	case bytes.HasPrefix(mark, []byte("\xff\xfe")), bytes.HasPrefix(mark, []byte("\xfe\xff")):
-		return bufio.NewReader(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Reader(reader))
+		return bufio.NewReader(utf.UTF16(utf.LittleEndian, utf.UseBOM).NewDecoder().Reader(reader))
 	case string(mark) == "\uFEFF":
 		_, _ = reader.Discard(len(mark))
 	}

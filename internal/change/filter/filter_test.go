@@ -181,6 +181,84 @@ func TestALookAlikeOfAKnownToolLosesNoFailure(t *testing.T) {
 	wantAll(t, show(t, passes+"FAIL cart.js\n"+passes+"error: no disk\n"+passes, Options{}, 2000), "FAIL cart.js", "error: no disk")
 }
 
+func TestAPlaceIsTroubleInAnyLanguage(t *testing.T) {
+	var steps string // no line of it stands out
+	for letter := 'a'; letter <= 'z'; letter++ {
+		steps += fmt.Sprintf("lade %c\nprüfe %[1]c\n", letter)
+	}
+	for _, line := range []string{
+		"Kasse.java:12: Fehler: Symbol nicht gefunden", "src/main.c:3:5: エラー: 宣言がありません", `C:\Mein Projekt\Kasse.cs(12,5): Fehler CS0103`,
+		"    [javac] Caisse.java:7: erreur", "Makefile:4: *** séparateur manquant", "app.py:3:9 - 错误", "lib/cart.rb:3:in 'load'",
+	} {
+		wantAll(t, show(t, steps+line+"\n"+steps, Options{}, 2000), line, "!lade m")
+	}
+	for _, line := range []string{"10.0.0.1:8080: up", "2026.01.02T10:11:12 up", "see http://a.example:80: up", "run (cart.js:2:25)", "at cart.js:2:25", "a.b(): up", "localhost:80: up"} {
+		if place := placeOf([]byte(line)); place != nil {
+			t.Errorf("%q has the place %q", line, place)
+		}
+	}
+}
+
+func TestALogThatNamesItsPlacesHidesNoError(t *testing.T) {
+	log := numbered(900, "part#.go:7: ready\n") + numbered(900, "main.go:12: served item_#\n")
+	wantAll(t, show(t, log+"FATAL disk full\n"+log, Options{}, 500), "FATAL disk full", " more messages: ")
+	wantAll(t, show(t, numbered(900, "main.go:12: served item_#\n"), Options{}, 2000), "[+899 similar]", "!item_50\n")
+	if got := show(t, log, Options{Mode: Mixed}, 500); !strings.HasPrefix(got, log[:1000]) {
+		t.Errorf("the output of grep was not paged:\n%s", got)
+	}
+}
+
+func TestAFailedCommandOfUnknownKindUsesItsBudget(t *testing.T) {
+	var steps string
+	for letter := 'a'; letter <= 'z'; letter++ {
+		steps += fmt.Sprintf("lade %c\n", letter) + numbered(5, "kopiere #\n")
+	}
+	const cause = "Summe ist 3 statt 4\nSumme ist 7 statt 9\n"
+	afterFailure := func(stdout, stderr string) string {
+		output := read(t, stdout, Options{})
+		MarkFailed(output, read(t, stderr, Options{}))
+		return output.Show(2000, testSource).Text
+	}
+	input := steps + cause + strings.ReplaceAll(steps, "lade", "sende")
+	wantAll(t, show(t, input, Options{}, 2000), "!Summe")
+	wantAll(t, show(t, input+"1 failed\n", Options{}, 2000), cause)
+	wantAll(t, afterFailure(input, ""), cause, "!lade m\nkopiere")
+	wantAll(t, afterFailure(input, "npm error code 1\nnpm error command failed\n"), cause)
+	wantAll(t, afterFailure(input, "a.ts(1,1): error TS2322: bad value\n"), "!Summe")
+}
+
+func TestAnErrorKeepsTheDiffAfterIt(t *testing.T) {
+	var chatter string // more than fits, and all of it different
+	for i := range 26 * 26 {
+		chatter += fmt.Sprintf("loading %c%c\n", 'a'+i/26, 'a'+i%26)
+	}
+	const failure = "Error: values differ\nin the cart\n--- want\n+++ got\n  a\n  b\n- price 2.5\n+ price 1.5\n"
+	wantAll(t, show(t, chatter+failure+chatter, Options{}, 1000), failure, "!loading mm")
+}
+
+func TestSimilarFailuresFoldOnlyWhenTheyDoNotFit(t *testing.T) {
+	input := numbered(60, "FAIL: row # differs\n") + numbered(200, "copy #\n")
+	wantAll(t, show(t, input, Options{}, 2000), numbered(60, "FAIL: row # differs\n"), "!more similar")
+	wantAll(t, show(t, input, Options{}, 250), "[+59 similar]", "59 more similar failures")
+}
+
+func TestWhatATestPrintedHidesNoCrash(t *testing.T) {
+	prints := numbered(30, "stderr | a.test.js > adds #\nfirst\n\nError: handled\n\n") + "stderr | a.test.js > last\ndone\n\n"
+	wantAll(t, show(t, prints, Options{}, 2000), "!handled", "!done")
+	for _, after := range []string{"", "npm error code 134\n" + prints} {
+		wantAll(t, show(t, prints+"<--- Last few GCs --->\nFATAL ERROR: heap limit\n"+after, Options{}, 2000), "FATAL ERROR: heap limit", "!handled")
+	}
+}
+
+func TestTheCommandDecidesHowAStreamIsShown(t *testing.T) {
+	for command, lines := range map[string]int{"cat all.yaml": 100, "make": ShortLines} {
+		if input := numbered(lines, "port: #\n"); show(t, input, Options{Command: cmdline.Parse(command, ".", nil)}, 2000) != input {
+			t.Errorf("the output of %s was cut", command)
+		}
+	}
+	wantAll(t, show(t, numbered(100, "port: #\n"), Options{Command: cmdline.Parse("make", ".", nil)}, 2000), "!port: 50")
+}
+
 func TestPagingChangesNothing(t *testing.T) {
 	testkit.Property(t, func(t *rapid.T) {
 		pieces := rapid.SampledFrom([]string{"word ", "error: x", "\n", "\r\n", "  ", "日本語", "\x1b[0m", strings.Repeat("long line ", 60)})
@@ -205,6 +283,9 @@ func TestPattern(t *testing.T) {
 	input := numbered(1000, "GET /item/#\n")
 	wantAll(t, show(t, input, Options{Pattern: `(?i)ITEM/(77|88)$`}, 2000), "77: GET /item/77\n88: GET /item/88\n…")
 	wantAll(t, show(t, input, Options{Pattern: "GET"}, 100), ` more matches: Filter saved=abc123 pattern="GET" from_line=`)
+	wantAll(t, show(t, input, Options{Pattern: `get \S+/77$`}, 100), "77: GET")
+	wantAll(t, show(t, input, Options{Pattern: "Get"}, 100), "no line matches")
+	wantAll(t, show(t, input, Options{Pattern: "(?-i)get"}, 100), "no line matches")
 	wantAll(t, show(t, input, Options{Pattern: "POST"}, 100), "no line matches")
 	if _, err := Read(t.Context(), strings.NewReader(input), Options{Pattern: "("}); err == nil {
 		t.Error("a broken pattern was taken")

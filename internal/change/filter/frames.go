@@ -20,6 +20,7 @@ var (
 		`/(?:go[\d.-]*|libexec|toolchain@[^/]+|x64|arm64)/src/[a-z]+/|/pkg/mod/|_testmain\.go`,
 		`/rustc/|\.cargo[/\\]registry|\.rustup[/\\]|/gems/`,
 		`at (?:java|javax|jakarta|jdk|sun|junit|kotlin|scala|org\.(?:junit|apache|gradle|springframework|testng|mockito|opentest4j|assertj|hamcrest|eclipse|hibernate))\.`,
+		`at (?:System|Microsoft|Xunit|NUnit)\.`,
 	)
 )
 

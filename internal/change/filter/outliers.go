@@ -3,6 +3,7 @@ package filter
 import (
 	"bytes"
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/zeebo/xxh3"
@@ -15,6 +16,9 @@ const (
 	rarity = 8
 	// maxFields is how many of a line's numbers are compared.
 	maxFields = 16
+	// A cluster of more than maxMembers lines is routine, as is one of more than
+	// rarity lines that has over half the size of the largest.
+	maxMembers = 50
 )
 
 // outliers finds the lines that differ from those around them. It needs no
@@ -23,11 +27,14 @@ type outliers struct {
 	clusters map[uint64]*cluster
 	lines    int
 	shape    []byte
+	// room is how many more bytes of the clusters' later lines are kept.
+	room int
 }
 
 // cluster is the lines of one shape, or those that one place in the code printed.
 type cluster struct {
 	first  line
+	later  []line
 	count  int
 	fields []field
 }
@@ -51,7 +58,9 @@ func (c *outliers) add(number int, text []byte) {
 	}
 	key := xxh3.Hash(name)
 	if known := c.clusters[key]; known != nil {
-		known.add(number, text)
+		if known.add(number, text); known.count <= maxMembers && c.room > 0 {
+			known.later, c.room = append(known.later, line{number: number, text: clip(text, 0)}), c.room-len(text)
+		}
 		return
 	}
 	founded := &cluster{first: line{number: number, text: clip(text, 0)}, count: 1}
@@ -89,10 +98,7 @@ func (c *outliers) rare() []line {
 		count int
 	}
 	var found []candidate
-	largest := 0
-	for _, family := range c.clusters {
-		largest = max(largest, family.count)
-	}
+	largest := c.largest()
 	for _, family := range c.clusters {
 		if family.count*rarity <= largest {
 			found = append(found, candidate{family.first, family.count})
@@ -114,14 +120,26 @@ func (c *outliers) rare() []line {
 	return lines
 }
 
-// placeOf returns the "cart.go:12:" that a line starts with, or nil.
-func placeOf(text []byte) []byte {
-	word, _, _ := bytes.Cut(text[indentation(text):], []byte(" "))
-	file, number, _ := bytes.Cut(word, []byte(":"))
-	if len(number) < 2 || string(bytes.TrimLeft(number, "0123456789")) != ":" || bytes.IndexByte(file, '.') < 0 {
-		return nil
+func (c *outliers) largest() (count int) {
+	for _, cluster := range c.clusters {
+		count = max(count, cluster.count)
 	}
-	return word
+	return count
+}
+
+// unusual returns the lines of the clusters that are not routine: the smallest
+// first, and among equals the latest, since a run ends soon after it fails.
+func (c *outliers) unusual() (lines []line) {
+	largest := c.largest()
+	for _, cluster := range slices.SortedFunc(maps.Values(c.clusters), func(a, b *cluster) int {
+		return cmp.Or(a.count-b.count, b.first.number-a.first.number)
+	}) {
+		routine := cluster.count > maxMembers || cluster.count > rarity && 2*cluster.count > largest
+		if !routine && !isPassMarked(cluster.first.text) {
+			lines = append(append(lines, cluster.first), cluster.later...)
+		}
+	}
+	return lines
 }
 
 // nextNumber returns the first word that holds a digit, or nil.

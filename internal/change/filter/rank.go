@@ -51,7 +51,7 @@ func outstanding(lines []*line, limit int) map[int]bool {
 	var all outliers
 	for _, l := range lines {
 		all.add(l.number, l.text)
-		if severity, _ := severityOf(l.text); severity == failure && len(numbers) < limit {
+		if len(numbers) < limit && reportsFailure(*l) {
 			numbers[l.number] = true
 		}
 	}
@@ -60,6 +60,11 @@ func outstanding(lines []*line, limit int) map[int]bool {
 		numbers[l.number] = true
 	}
 	return numbers
+}
+
+func reportsFailure(l line) bool {
+	severity, _ := severityOf(l.text)
+	return severity == failure
 }
 
 func isFiller(l line) bool { return l.rank == filler }

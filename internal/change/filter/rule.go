@@ -59,6 +59,7 @@ type blockRule struct {
 	List bool
 	// A block ends before Until or with Last. Without either, it takes the blank
 	// and indented lines that follow. Either way, it takes those that match Also.
+	// With both Last and Also, it takes the blank and indented lines after Last too.
 	Until, Last, Also patterns
 	// Drop is left out.
 	Drop patterns
@@ -70,6 +71,11 @@ type blockRule struct {
 	Detail, Keep, Appendix patterns
 	// Brief turns the block into one line, of what each pattern first captures.
 	Brief patterns
+	// Rerun captures the id that runs a recap's test again, which is shown even
+	// where the test is described.
+	Rerun patterns
+	// Wrapper marks a failure that may only say that another program failed.
+	Wrapper bool
 
 	rule *rule
 }
@@ -87,11 +93,16 @@ const (
 	recap
 	// entry is one of a list, such as a commit.
 	entry
+	// message may be trouble, though no word says so: a line that starts with
+	// a place in a file, or a resource that a plan destroys.
+	message
+	// printed is what a test printed. It is shown only with a failure or a recap of the same name.
+	printed
 	noise
 	kinds
 )
 
-var kindNames = [kinds]string{"line", "failure", "warning", "recap", "entry", "noise"}
+var kindNames = [kinds]string{"line", "failure", "warning", "recap", "entry", "message", "printed", "noise"}
 
 // UnmarshalText reads a kind from a rule's file.
 func (k *kind) UnmarshalText(name []byte) error {
@@ -117,7 +128,7 @@ var allRules = sync.OnceValue(func() []*rule {
 		}
 		for _, block := range loaded.Blocks {
 			block.rule = loaded
-			loaded.hasRecaps = loaded.hasRecaps || block.Kind == recap
+			loaded.hasRecaps = loaded.hasRecaps || block.Kind == recap || len(loaded.Again) > 0
 		}
 		for _, label := range slices.Sorted(maps.Keys(loaded.Tally)) {
 			loaded.tallies = append(loaded.tallies, tallyRule{label, loaded.Tally[label]})

@@ -33,16 +33,18 @@ type scanner struct {
 	held      map[string]*block
 	holding   *block
 	heldBytes int
+	// prints is what each test printed, by its name. It counts towards heldBytes.
+	prints map[string][]line
 	// explained is the last error of unknown kind, while it wants the lines after it.
 	explained *item
 	spares    spareBlocks
 }
 
 // unknownBlocks take the indented lines after an error or a warning.
-var unknownBlocks = [kinds]blockRule{failure: {Kind: failure}, warning: {Kind: warning}, entry: {Kind: entry}}
+var unknownBlocks = [kinds]blockRule{failure: {Kind: failure}, warning: {Kind: warning}, entry: {Kind: entry}, message: {Kind: message}}
 
 func digestOf(stream io.Reader, sample []byte, search *pattern.Matcher, fromLine int) (*digest, error) {
-	s := &scanner{digest: newDigest(fromLine), held: map[string]*block{}}
+	s := &scanner{digest: newDigest(fromLine), held: map[string]*block{}, prints: map[string][]line{}}
 	visit := s.visit
 	if search == nil {
 		s.rules, s.general = rulesFor(sample)
@@ -81,7 +83,7 @@ func (s *scanner) visit(next *scanned) {
 	case !next.progress && !isStrayLibraryFrame(text):
 		s.headTail.add(number, text, plain)
 		s.unclaimed.add(number, text)
-		if s.explained != nil && !s.explained.addContext(number, text) {
+		if s.explained != nil && !s.addContext(s.explained, number, text) {
 			s.explained = nil
 		}
 	}
@@ -97,11 +99,16 @@ func (s *scanner) continueBlock(number int, text []byte) bool {
 		takes = len(text) == 0 && spec.rule != nil ||
 			(isIndented(text) || spec.Also.match(text) || isCause(text) || len(text) > 0 && open.awaitsMessage()) && !s.interrupts(text)
 	}
+	if spec.Kind == printed {
+		// After a blank line, another program may be speaking.
+		open.ended = !takes
+		takes = takes && (number == open.lines[0].number+len(open.lines) || !s.interrupts(text))
+	}
 	if takes && spec.Kind != noise {
 		open.add(number, text)
 	}
 	// In a log, the line that ends a trace may be only the first of its message.
-	if open.pastLast = open.pastLast || last; !takes || last && !open.unknown {
+	if open.pastLast = open.pastLast || last; !takes || last && !open.unknown && len(spec.Also) == 0 {
 		s.closeBlock()
 	}
 	return takes
@@ -245,8 +252,8 @@ func (s *scanner) startUnknown(severity kind, number int, text []byte) {
 	}
 	s.openBlock(spec, number, text)
 	s.open.unknown = true
-	if !s.recognised && severity == failure {
-		s.headTail.add(number, text, failure)
+	if !s.recognised && severity != warning {
+		s.headTail.add(number, text, severity)
 	}
 }
 
@@ -261,6 +268,13 @@ func (s *scanner) closeBlock() {
 			s.add(&block{spec: closed.spec, kind: closed.kind, before: closed.lines[:1:1], lines: closed.lines[i : i+1]})
 		}
 		return
+	}
+	if closed.kind == printed {
+		s.keepPrints(closed)
+		return
+	}
+	if len(s.prints) > 0 {
+		closed.lines = append(closed.lines, s.prints[string(closed.name())]...)
 	}
 	item := s.add(closed)
 	if item == nil {
@@ -277,6 +291,26 @@ func (s *scanner) closeBlock() {
 		above := s.headTail.before(item.number, contextLines)
 		item.lines, item.leading = append(above, item.lines...), item.leading+len(above)
 		s.explained = item
+	}
+}
+
+// keepPrints holds what a test printed. Where nothing marked its end, an error
+// after a blank line may be the runner's last words, and is a failure.
+func (s *scanner) keepPrints(b *block) {
+	for i := 1; i < len(b.lines) && !b.ended; i++ {
+		if rest := b.lines[i:]; rest[0].number > b.lines[i-1].number+1 {
+			if slices.ContainsFunc(rest, reportsFailure) {
+				s.add(&block{spec: &unknownBlocks[failure], kind: failure, unknown: true, lines: slices.Clone(rest)})
+			}
+			break
+		}
+	}
+	if name := string(b.name()); name != "" && s.heldBytes < maxStoredBytes {
+		for i := range b.lines {
+			b.lines[i].rank = detail
+		}
+		s.prints[name] = append(s.prints[name], b.lines...)
+		s.heldBytes += sizeOf(b.lines)
 	}
 }
 
@@ -307,5 +341,6 @@ func (s *scanner) giveUpHeld() {
 		}
 	}
 	clear(s.held)
+	clear(s.prints)
 	s.holding, s.heldBytes = nil, 0
 }

@@ -34,6 +34,8 @@ type selection struct {
 	shown, folded [kinds]int
 	// next is the line of the first block that is not shown.
 	next [kinds]int
+	// unfolded is set when similar failures are listed, however many they are.
+	unfolded bool
 	// squeezed is set when an item's lines were cut to fit.
 	squeezed bool
 }
@@ -53,37 +55,86 @@ type lineKey struct {
 	text          string
 }
 
-// choose fills room by rank: totals and the very start and end, then each
-// failure's name, place and message, then their details, and then the rest.
-func (d *digest) choose(room int) *selection {
-	s := &selection{digest: d, room: room, taken: map[lineKey]int{}}
+// choose lists every failure if room allows, and otherwise folds those that are similar.
+func (d *digest) choose(room int, failed bool) *selection {
+	if d.firstUnstored[failure] == 0 && slices.ContainsFunc(d.items, func(i *item) bool { return i.kind == failure && i.folds() }) {
+		if s := d.fillByRank(room, failed, true); s.shown[failure] == d.counts[failure] {
+			return s
+		}
+	}
+	return d.fillByRank(room, failed, false)
+}
+
+// fillByRank takes the totals and the very start and end, then each failure's
+// name, place and message, then their details, and then the rest.
+func (d *digest) fillByRank(room int, failed, unfolded bool) *selection {
+	s := &selection{digest: d, room: room, taken: map[lineKey]int{}, unfolded: unfolded}
 	var edges []foldedLine
-	var notable []line
+	var notable, unusual []line
 	warnings := maxItems
 	if d.fromLine == 0 {
-		edges, notable, warnings = d.headTail.all(), d.notable, maxWarnings
+		edges, notable, unusual, warnings = d.headTail.all(), d.notable, d.unusual, maxWarnings
 		s.within(room/3, s.takeTotals)
 		s.within(room/5, func() { s.takeHeadTail(edges, firmEdges) })
 	}
-	// One failure of each shape comes first, so that a flood cannot hide a rare one.
-	complete := s.takeItems(maxItems, func(i *item) bool { return i.kind == failure && i.like == nil }) &&
-		s.takeItems(maxItems, func(i *item) bool { return i.kind == failure && i.like != nil && !i.like.folds() }) &&
-		s.takeItems(maxItems, func(i *item) bool { return i.kind == entry })
-	if complete {
+	s.within(min(s.room, room/5), s.takeReruns)
+	if s.takeKind(failure) {
+		s.takeReruns()
 		for _, item := range s.listed {
-			s.take(linesOf(item, detail))
+			s.take(s.linesOf(item, detail))
+		}
+		// Without every one of these, their details would only hold up the next page.
+		complete := s.takeKind(message) && s.takeKind(entry)
+		for _, item := range s.listed {
+			if complete && item.kind != failure {
+				s.take(s.linesOf(item, detail))
+			}
 		}
 		s.takeHeadTail(edges, endLines)
 		for _, l := range notable {
 			s.take([]choice{{line: l, group: l.number}})
 		}
-		failures := s.listed
+		listed := s.listed
 		s.takeItems(warnings, func(i *item) bool { return i.kind == warning && i.like == nil })
-		s.fill(failures, detail)
-		s.fill(failures, filler)
+		s.fill(listed, detail)
+		s.fill(listed, filler)
+		if !d.described && (failed || d.counts[failure] > 0) {
+			s.takeUnusual(unusual, failed)
+		}
 	}
 	s.findNext()
 	return s
+}
+
+// takeKind takes one item of each shape first, so that a flood cannot hide a
+// rare one. It reports whether all of them fit.
+func (s *selection) takeKind(wanted kind) bool {
+	return s.takeItems(maxItems, func(i *item) bool { return i.kind == wanted && i.like == nil }) &&
+		s.takeItems(maxItems, func(i *item) bool { return i.kind == wanted && i.like != nil && !s.folds(i.like) })
+}
+
+func (s *selection) folds(i *item) bool { return i.folds() && (!s.unfolded || i.kind != failure) }
+
+func (s *selection) takeReruns() {
+	for _, item := range s.items {
+		if item.kind == recap && item.rerun != nil && !s.take([]choice{{line: line{number: item.number, text: item.rerun}, group: item.number}}) {
+			return
+		}
+	}
+}
+
+// takeUnusual is for a failure that no rule describes, whose cause may be in
+// any line. Where only a word says that something failed, it takes all or none.
+func (s *selection) takeUnusual(lines []line, certain bool) {
+	var all []choice
+	for _, l := range lines {
+		all = append(all, choice{line: l, group: l.number})
+	}
+	if len(all) == 0 || s.take(all) || !certain {
+		return
+	}
+	for i := 0; i < len(all) && s.take(all[i:i+1]); i++ {
+	}
 }
 
 func (s *selection) within(room int, take func()) {
@@ -127,12 +178,12 @@ func (s *selection) takeItems(limit int, wanted func(*item) bool) bool {
 		if !wanted(item) {
 			continue
 		}
-		choices := linesOf(item, essential)
+		choices := s.linesOf(item, essential)
 		if limit--; limit < 0 || !s.take(choices) && (len(s.listed) > 0 || !s.squeeze(choices)) {
 			return false
 		}
 		s.listed = append(s.listed, item)
-		if s.shown[item.kind] += 1 + item.repeats; item.folds() {
+		if s.shown[item.kind] += 1 + item.repeats; s.folds(item) {
 			s.folded[item.kind] += item.alike
 		}
 	}
@@ -144,7 +195,7 @@ func (s *selection) takeItems(limit int, wanted func(*item) bool) bool {
 func (s *selection) fill(items []*item, wanted rank) {
 	var rest []choice
 	for _, item := range items {
-		if choices := linesOf(item, wanted); len(choices) > s.room || !s.take(choices) {
+		if choices := s.linesOf(item, wanted); len(choices) > s.room || !s.take(choices) {
 			rest = append(rest, choices...)
 		}
 	}
@@ -168,7 +219,7 @@ func (s *selection) findNext() {
 	}
 }
 
-func linesOf(item *item, wanted rank) []choice {
+func (s *selection) linesOf(item *item, wanted rank) []choice {
 	var choices []choice
 	for index, l := range item.lines {
 		if l.rank != wanted {
@@ -183,7 +234,7 @@ func linesOf(item *item, wanted rank) []choice {
 		}
 		if l.number == item.number {
 			next.covers = item.repeats
-			if item.folds() {
+			if s.folds(item) {
 				next.suffix = fmt.Sprintf(" [+%d similar]", item.alike)
 			}
 		}

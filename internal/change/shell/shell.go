@@ -147,7 +147,11 @@ func (r *Run) Collect(ctx context.Context, filtered bool) (*Result, error) {
 	}
 	// A cancelled command still gives what it printed.
 	ctx = context.WithoutCancel(ctx)
-	return result, errors.Join(result.stdout.load(ctx, stdout, stdoutMode), result.stderr.load(ctx, stderr, stderrMode))
+	err := errors.Join(result.stdout.load(ctx, stdout, stdoutMode), result.stderr.load(ctx, stderr, stderrMode))
+	if err == nil && result.Failed() {
+		filter.MarkFailed(result.stdout.Output, result.stderr.Output)
+	}
+	return result, err
 }
 
 // stream is a recording that can be replaced while the command writes.
