@@ -35,10 +35,13 @@ var subjects = []subject{
 	{"c", ctags("C", "function struct union enum typedef", ""), []string{"crate libgit2-sys@=0.17.0", "crate libz-sys@=1.1.20", "crate lua-src@=547.0.0"}},
 	{"cpp", ctags("C++", "function class struct union enum typedef", ""), []string{"debian googletest", "crate leveldb-sys@=2.0.9"}},
 	{"csharp", ctags("C#", "class struct interface enum method", ""), []string{"npm edge-js@23.1.0", "npm react-native-windows@0.75.4"}},
+	{"elixir", ctags("Elixir", "module function macro protocol", ""), []string{"debian-source elixir-lang"}},
 	{"java", ctags("Java", "class interface enum annotation method", ""), []string{"maven com.google.guava:guava:33.3.0-jre"}},
 	{"kotlin", ctags("Kotlin", "class interface object method typealias", `\b(?:fun|class|interface|object|typealias)\b`),
 		[]string{"maven com.squareup.okhttp3:okhttp:4.12.0", "maven org.jetbrains.kotlinx:kotlinx-coroutines-core-jvm:1.9.0"}},
 	{"lua", ctags("Lua", "function", `\bfunction\b`), []string{"debian lua-penlight", "debian luarocks"}},
+	{"objc", ctags("ObjectiveC", "interface implementation protocol method class", ""), []string{"npm react-native@0.75.4"}},
+	{"ocaml", ctags("OCaml", "function module type class method", `\b(?:let|and|type|module|class|method|external)\b`), []string{"debian ocaml", "debian libre-ocaml-dev"}},
 	{"php", ctags("PHP", "class interface trait function", ""), []string{"debian php-twig", "debian php-symfony-console"}},
 	{"protobuf", ctags("Protobuf", "message enum service rpc", ""), []string{"pypi googleapis-common-protos==1.65.0"}},
 	{"ruby", ctags("Ruby", "class module method singletonMethod", ""), []string{"debian ruby-activesupport", "debian ruby-rack"}},
@@ -91,6 +94,8 @@ func locate(r *rig.Rig, sources []string) (folders []string, names string) {
 			name = strings.Split(name, ":")[1]
 		case "debian":
 			folder = fetch.Debian(name)
+		case "debian-source":
+			folder = fetch.DebianSource(name)
 		}
 		name, _, _ = strings.Cut(strings.ReplaceAll(name, "==", "@"), "@")
 		folders, names = append(folders, filepath.Join(folder, filepath.Join(words[2:]...))), strings.TrimPrefix(names+", "+name, ", ")

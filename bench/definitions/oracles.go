@@ -12,6 +12,8 @@ import (
 	"os/exec"
 	"regexp"
 	"strings"
+
+	"pith/internal/base/text"
 )
 
 var (
@@ -50,7 +52,7 @@ func script(program string, args ...string) func(context.Context, []string) (map
 }
 
 // ctags gives the tags of some kinds, with the language forced. It makes up
-// names for what has none, and those are left out. Three of its parsers also tag
+// names for what has none, and those are left out. Some of its parsers also tag
 // what is no definition, such as the parameter of a Kotlin lambda: a tag is set
 // aside, and counted, unless its line fits the pattern declaring.
 func ctags(language, kinds, declaring string) oracle {
@@ -74,12 +76,22 @@ func ctags(language, kinds, declaring string) oracle {
 				return nil, err
 			}
 			if strings.Contains(" "+kinds+" ", " "+tag.Kind+" ") && !madeUpName.MatchString(tag.Name) {
-				tag.Optional = !declares.MatchString(fmt.Sprint(tag.Pattern))
+				if language == "ObjectiveC" {
+					tag.Name, _, _ = strings.Cut(tag.Name, ":") // pith names a method by its selector's first word
+				}
+				tag.Optional = !declares.MatchString(fmt.Sprint(tag.Pattern)) || language == "Elixir" && isInHeredoc(tag.Path, tag.Line)
 				byFile[tag.Path] = append(byFile[tag.Path], tag.definition)
 			}
 		}
 		return byFile, nil
 	}}
+}
+
+// isInHeredoc goes by the count of triple quotes above a line. ctags tags the examples in Elixir's docs.
+func isInHeredoc(file string, line int) bool {
+	content, _ := readText(file) // ctags has just read it
+	above := content[:text.NewLines(content).Offset(line)]
+	return (bytes.Count(above, []byte(`"""`))+bytes.Count(above, []byte(`'''`)))%2 == 1
 }
 
 var (

@@ -104,6 +104,22 @@ func Debian(name string) string {
 	})
 }
 
+// DebianSource is the upstream source of a source package. It keeps package
+// lists of its own, as few machines are set up to fetch sources.
+func DebianSource(name string) string {
+	return cached("debian-source-"+name, func(dir string) {
+		apt := rig.Get(os.MkdirTemp("", "pith-apt-"))
+		defer os.RemoveAll(apt)
+		archives := strings.Split(run(apt, "apt-get", "indextargets", "--format", "deb-src $(REPO_URI) $(RELEASE) main", "Identifier: Packages"), "\n")
+		rig.Must(os.WriteFile(filepath.Join(apt, "sources.list"), []byte(archives[0]+"\n"), 0o644))
+		rig.Must(os.MkdirAll(filepath.Join(apt, "lists", "partial"), 0o755))
+		own := []string{"-qq", "-o", "Dir::Etc::sourcelist=" + apt + "/sources.list", "-o", "Dir::Etc::sourceparts=-", "-o", "Dir::State::lists=" + apt + "/lists", "-o", "Dir::Cache=" + apt}
+		run(apt, "apt-get", append(own, "update")...)
+		run(dir, "apt-get", append(own, "source", "--download-only", name)...)
+		unpack(dir, "*.orig.tar.?z", "tar", "-xf", "{}", "--strip-components=1")
+	})
+}
+
 // PythonTool installs a requirement in an environment of its own, and gives the
 // path of that environment's Python. Its programs lie beside that.
 func PythonTool(requirement string, pins ...string) string {

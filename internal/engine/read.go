@@ -1,12 +1,14 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
 	"strings"
 
 	"pith/internal/base/git"
+	"pith/internal/base/notebook"
 	"pith/internal/base/source"
 	"pith/internal/base/text"
 	"pith/internal/find/outline"
@@ -21,6 +23,7 @@ type ReadRequest struct {
 	Since   string // the tag of an earlier read
 	Rev     string // a git revision
 	Column  int    // the byte at which to start in the first line
+	Raw     bool   // a notebook as its JSON
 }
 
 // Read gives a file's text, or its map where an overlay or the budget calls for that.
@@ -43,7 +46,7 @@ func (p *Project) read(ctx context.Context, r ReadRequest) (Result, error) {
 	if location.IsFolder {
 		return p.maps(ctx, OutlineRequest{Paths: []string{location.Path}, Mode: outline.Smart})
 	}
-	document, err := p.loadAt(ctx, location.Path, r.Rev)
+	document, err := p.loadAt(ctx, location.Path, r.Rev, r.Raw)
 	if err != nil {
 		return nil, err
 	}
@@ -68,7 +71,7 @@ func (p *Project) read(ctx context.Context, r ReadRequest) (Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	reading.Revision = r.Rev
+	reading.Revision, reading.Raw = r.Rev, r.Raw
 	outline.Tags(filepath.Join(p.CacheDir, "reads")).Apply(reading, r.Since, p.MaxTokens)
 	if isPlain && view == "" && len(document.Outline.Symbols) > 1 && !reading.Fits(p.MaxTokens) {
 		reading.Tag, reading.Excerpts, reading.Map = "", []outline.Excerpt{}, p.mapOf(document, outline.Names, r.Rev)
@@ -94,9 +97,27 @@ func (p *Project) locateForRead(ctx context.Context, r ReadRequest) (Location, e
 }
 
 // loadAt outlines a file that the agent may see, as it is now or at a revision.
-func (p *Project) loadAt(ctx context.Context, path, revision string) (*source.Document, error) {
-	if revision == "" {
+func (p *Project) loadAt(ctx context.Context, path, revision string, raw bool) (*source.Document, error) {
+	if revision == "" && !raw {
 		return p.Files().Load(ctx, path)
+	}
+	data, err := p.bytesAt(ctx, path, revision)
+	if err != nil {
+		return nil, err
+	}
+	content, _, isText := text.Decode(data)
+	if !isText {
+		return nil, fmt.Errorf("%s is a binary file at %s", path, cmp.Or(revision, "present"))
+	}
+	if !raw {
+		content = notebook.Show(path, content)
+	}
+	return p.Files().Parse(ctx, path, content)
+}
+
+func (p *Project) bytesAt(ctx context.Context, path, revision string) ([]byte, error) {
+	if revision == "" {
+		return p.Files().Bytes(path)
 	}
 	if err := p.Files().Readable(path); err != nil {
 		return nil, err
@@ -105,21 +126,13 @@ func (p *Project) loadAt(ctx context.Context, path, revision string) (*source.Do
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s at %s: %w", path, revision, err)
 	}
-	raw, err := repo.Show(ctx, revision, path)
-	if err != nil {
-		return nil, err
-	}
-	content, _, isText := text.Decode(raw)
-	if !isText {
-		return nil, fmt.Errorf("%s is a binary file at %s", path, revision)
-	}
-	return p.Files().Parse(ctx, path, content)
+	return repo.Show(ctx, revision, path)
 }
 
 type readResult struct{ *outline.Reading }
 
 func (r readResult) Shown() []Shown {
-	if r.Map != nil || r.Revision != "" {
+	if r.Map != nil || r.Revision != "" || r.Raw {
 		return []Shown{{Path: r.Path}}
 	}
 	shown := make([]Shown, len(r.Excerpts))

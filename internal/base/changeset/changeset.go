@@ -3,11 +3,13 @@
 package changeset
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"io/fs"
 	"time"
 
+	"pith/internal/base/notebook"
 	"pith/internal/base/text"
 )
 
@@ -85,6 +87,20 @@ func (v Version) IsLink() bool { return v.Mode&fs.ModeSymlink != 0 }
 func (v Version) Text() ([]byte, bool) {
 	decoded, _, isText := text.Decode(v.Data)
 	return decoded, isText && !v.IsLink()
+}
+
+// Texts is two versions of a file, to compare. Notebooks come as the scripts of
+// their cells, unless those are the same and the change lies elsewhere in the JSON.
+func Texts(path string, before, after Version) (oldText, newText []byte, areText bool) {
+	oldText, wasText := before.Text()
+	newText, isText := after.Text()
+	oldScript, newScript := notebook.Show(path, oldText), notebook.Show(path, newText)
+	// One that is broken or mended can be compared only as JSON.
+	isScript := func(script []byte) bool { return len(script) == 0 || notebook.Language(script) != "" }
+	if isScript(oldScript) && isScript(newScript) && !bytes.Equal(oldScript, newScript) {
+		oldText, newText = oldScript, newScript
+	}
+	return oldText, newText, wasText && isText
 }
 
 // Same compares content, and not permissions.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"pith/internal/base/notebook"
 	"pith/internal/base/parallel"
 	"pith/internal/base/text"
 	"pith/internal/base/workspace"
@@ -131,7 +132,7 @@ func (r *reader) text(file *record) ([]byte, workspace.Reason) {
 	case isMinified(file.path, content):
 		return nil, workspace.Minified
 	}
-	return content, workspace.NotSkipped
+	return notebook.Show(file.path, content), workspace.NotSkipped
 }
 
 func (r *reader) finish() {

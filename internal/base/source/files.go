@@ -9,6 +9,7 @@ import (
 	"fmt"
 
 	"pith/internal/base/next"
+	"pith/internal/base/notebook"
 	"pith/internal/base/syntax"
 	"pith/internal/base/text"
 	"pith/internal/base/workspace"
@@ -82,7 +83,7 @@ func (f *Files) Bytes(path string) ([]byte, error) {
 	return f.Workspace.ReadFile(path)
 }
 
-// Text is a file as UTF-8, with its line endings.
+// Text is a file as UTF-8, with its line endings. Of a notebook, it is the script of its cells.
 func (f *Files) Text(path string) ([]byte, error) {
 	if err := f.Readable(path); err != nil {
 		return nil, err
@@ -99,7 +100,7 @@ func (f *Files) readText(buffer []byte, path string) ([]byte, error) {
 	if !isText {
 		return nil, fmt.Errorf("%s is a binary file (%d bytes)", path, len(raw))
 	}
-	return decoded, nil
+	return notebook.Show(path, decoded), nil
 }
 
 // Load reads and outlines a file.

@@ -69,7 +69,7 @@ func Owners(symbols []syntax.Symbol, lineCount int) []int {
 // change to one of two equal declarations, so those are left out.
 func ChangedSignatures(before, after []syntax.Symbol) []syntax.Symbol {
 	key := func(s syntax.Symbol) string {
-		if !decl.IsCallable(s.Kind) {
+		if !decl.IsCallable(s.Kind) || decl.IsTitled(s.Kind) {
 			return ""
 		}
 		return s.Qualified + "\x00" + strings.Join(strings.Fields(s.Signature), "")

@@ -48,6 +48,10 @@ func Detect(file string, head []byte) string {
 	if name, found := byExtensionOrName()[strings.ToLower(path.Ext(file))]; found {
 		return name
 	}
+	// As in Dockerfile.dev.
+	if stem, _, _ := strings.Cut(path.Base(file), "."); words.Among(stem, "Dockerfile Containerfile Jenkinsfile") && path.Ext(file) != ".dockerignore" {
+		return byExtensionOrName()[stem]
+	}
 	if !lex.HasPrefix(head, "#!") {
 		return ""
 	}
@@ -73,6 +77,9 @@ func Regions(language string, text []byte) lex.Regions {
 
 // Mask copies a text with its comments and the insides of its strings blanked.
 func Mask(language string, text []byte) []byte { return Regions(language, text).Mask(text) }
+
+// EmbeddedCode copies a page or a notebook with all but its scripts blanked.
+func EmbeddedCode(language string, text []byte) []byte { return named(language).Code(text) }
 
 // MayDeclare is false only if text, a file or some whole lines of it, cannot
 // declare name. It is far quicker than an outline.

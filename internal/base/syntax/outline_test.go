@@ -147,6 +147,11 @@ func TestFind(t *testing.T) {
 		{"guide.md", "## Input/Output", "Shop.Input/Output 25-29"},
 		{"guide.md", "`cart.total()` and rates", "Shop.Install v1.2.cart.total() and rates 17-23"},
 		{"guide.md", "2", ""},
+		{"cart.test.ts", "Cart/with %i items/sums", "Cart.with %i items.sums 12"},
+		{"cart.test.ts", "Cart.total", ""},
+		{"cart_test.cc", "CartTest.AddsAnItem", "CartTest.AddsAnItem 16-19"},
+		{"shop.tf", "var.region", "var.region 11-14"},
+		{"Cart.m", "addItem:count:", "Cart.addItem 38-42"},
 	} {
 		if got := places(outlineOf(t, parser, c[0], texts[c[0]]).Find(c[1])); got != c[2] {
 			t.Errorf("%q in %s: got %q, want %q", c[1], c[0], got, c[2])
@@ -192,6 +197,9 @@ func TestDetect(t *testing.T) {
 		{"tool.cgi", "#! /bin/sh\n", "shell"},
 		{"tool", "#!/usr/bin/gawk -f", "awk"},
 		{"tool", "#!/usr/bin/perl\n# python", ""},
+		{"ci/Dockerfile.dev", "", "dockerfile"},
+		{"Dockerfile.dockerignore", "", ""},
+		{"Dockerfile.md", "", "markdown"},
 		{"notes.txt", "", ""},
 	} {
 		if got := Detect(c[0], []byte(c[1])); got != c[2] {

@@ -22,7 +22,7 @@ var rewrittenSyntax = [][3]string{
 	{"a.ts", "export interface Z<\n  out T = unknown,\n  in out U,\n> extends B<T> {\n  parse(): T;\n}\n", "Z 1-6, Z.parse 5"},
 	{"a.ts", "class K<\n  in T,\n>\n  extends B<T>\n{\n  go() {}\n}\nexport type * as t from 'a';\n", "K 1-7, K.go 6"},
 	{"a.php", "<?php\nclass P {\n  public string $full {\n    get => $this->first;\n  }\n  public private(set) int $age = 0 {\n    set(int $v) { go(); }\n  }\n" +
-		"  function __construct(public int $n { set => $value; }) {}\n}\n", "P 2-10, P.full 3-5, P.age 6-8, P.__construct 9"},
+		"  function __construct(public int $n { set => $value; }) {}\n}\n", "P 2-10, P.full 3-5, P.age 6-8, P.__construct 9, P.n 9"},
 	{"a.cs", "static class E {\n  extension(string s) {\n    public bool IsBlank => s == \"\";\n  }\n  extension<T>(List<T> l) where T : class { public T One() => l[0]; }\n}\n",
 		"E 1-6, E.IsBlank 3, E.One 5"},
 	{"a.kt", "class A\n@Inject\nconstructor(\n  val b: B,\n) {\n  val c: List<B>\n    field = mutableListOf()\n\n  context(_: Tx)\n  fun d() = 0..<3\n}\n",
@@ -98,4 +98,19 @@ func TestADocBlockReachesAcrossOneBlankLine(t *testing.T) {
 			t.Errorf("%q: got %+v", above, symbol)
 		}
 	}
+}
+
+func TestWhatOnlyLooksLikeATestOrAMember(t *testing.T) {
+	checkPlaces(t, [][3]string{
+		{"a.js", "if (re.test('a', () => 1)) it(next);\ntest('no body');\ncontext.save(() => {});", ""},
+		{"a.rb", "describe 'no block'\ntable.it 'x' do\nend\nhas_many :outside\n", ""},
+		{"a.cs", "class A(int notMember) {}\nrecord struct B(int C);", "A 1, B 2, B.C 2"},
+		{"a.java", "record A(int b, String... c) {\n  A(int d) { this(d); }\n}", "A 1-3, A.b 1, A.c 1, A.A 2"},
+		{"a.scala", "class A(b: Int, val c: Int)\ncase class D(e: Int)(f: Int)\nclass S {\n  test(\"adds\") {\n  }\n}", "A 1, A.c 1, D 2, D.e 2, S 3-6, S.adds 4-5"},
+		{"a.php", "<?php\nit('adds', function () {\n})->skip();\nit('later');", "adds 2-3"},
+		{"a.cc", "struct URL {\n  URL(int) {}\n  int a GUARDED_BY(m);\n  const Part GET(int);\n};\nREGISTER(URL);", "URL 1-5, URL.URL 2, URL.a 3, URL.GET 4"},
+		{"a.m", "function y = twice(x)\n  y = 2 * x;\nend\n", ""},
+		{"a.rs", "fn a() {\n  quote! {\n    outer! { fn b() {} }\n  };\n}", "a 1-5"},
+		{"a.ipynb", "# Jupyter notebook (r)\n# %%\nx = 1\n", "cell 1 2-3"},
+	})
 }

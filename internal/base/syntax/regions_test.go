@@ -30,6 +30,12 @@ func TestRegions(t *testing.T) {
 		{"yaml", "a: it's b#c ‹# d›\ne: «'f'»"},
 		{"vue", "‹<!-- a -->›<p b=\"c\">it's</p><script>«'d'» ‹// e›\n</script>"},
 		{"java", "a = \"never closed;\nb = «\"c\"»; /* nor this"},
+		{"elixir", `«~r/a"#{»b«}/» <> ?" <> c?(«~S(#{d})») ‹# e›`},
+		{"ocaml", `‹(* a (* b *) *)› 'c «'"'» «{d|"|d}» { e }`},
+		{"groovy", `«/it's/» + «"$»a«"» / 2 + «'$b'»`},
+		{"zig", "«\\\\it's»\n«'\"'» ‹// a›"},
+		{"astro", "---\n«'a'» ‹// b›\n---\n<p>it's --- c\n---"},
+		{"notebook", "‹# %% [markdown]\nit's›\n‹# %%›\n«'a'»"},
 		{"markdown", "it's `all` # code"},
 	} {
 		content := strings.NewReplacer("«", "", "»", "", "‹", "", "›", "").Replace(c[1])

@@ -34,9 +34,8 @@ func (e *Editor) describe(ctx context.Context, d *draft, changes []changeset.Fil
 		} else if change.MovedTo != "" {
 			before = changeset.Version{}
 		}
-		oldText, wasText := before.Text()
-		newText, isText := change.After.Text()
-		if !wasText || !isText || before.Same(change.After) {
+		oldText, newText, areText := changeset.Texts(change.Path, before, change.After)
+		if !areText || before.Same(change.After) {
 			return nil
 		}
 		if err := e.describeText(ctx, result, oldText, newText, withDiff); err != nil {

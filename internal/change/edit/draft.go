@@ -92,7 +92,7 @@ func (d *draft) create(path, newText string) error {
 	if len(newText) > MaxFileBytes {
 		return tooLarge(path)
 	}
-	file.content = content{exists: true, data: []byte(newText), mode: umaskMode}
+	file.content = content{exists: true, data: newContent(path, newText), mode: umaskMode}
 	if !file.disk.IsLink() {
 		file.mode = file.disk.Mode
 	}
@@ -139,7 +139,8 @@ type span struct{ start, end int }
 const tagLatin1 = "not UTF-8, so taken as Latin-1"
 
 // rewrite makes the splices that find returns, which are in order and apart.
-func (d *draft) rewrite(path string, find func(*document) ([]splice, error)) error {
+func (d *draft) rewrite(step Step, find func(*document) ([]splice, error)) error {
+	path := step.Path
 	file, err := d.existing(path)
 	if err != nil {
 		return err
@@ -151,7 +152,14 @@ func (d *draft) rewrite(path string, find func(*document) ([]splice, error)) err
 	if !isText {
 		return fmt.Errorf("%s is binary; it can only be moved or deleted", path)
 	}
+	book, onJSON := notebookFor(step, decoded)
+	if book != nil {
+		decoded = book.Script()
+	}
 	doc := &document{path: path, text: decoded, tags: file.tags}
+	if onJSON {
+		doc.tag(tagJSON)
+	}
 	splices, err := find(doc)
 	if err != nil {
 		return err
@@ -169,7 +177,12 @@ func (d *draft) rewrite(path string, find func(*document) ([]splice, error)) err
 		changed = append(append(changed, decoded[copied:s.start]...), s.text...)
 		copied = s.end
 	}
-	if file.data, err = encoding.Encode(append(changed, decoded[copied:]...)); err != nil {
+	if changed = append(changed, decoded[copied:]...); book != nil {
+		if changed, err = doc.toJSON(book, changed); err != nil {
+			return err
+		}
+	}
+	if file.data, err = encoding.Encode(changed); err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	if len(file.data) > MaxFileBytes {

@@ -125,7 +125,7 @@ func (e *Editor) applyStep(ctx context.Context, d *draft, step Step) error {
 	case step.Kind == Delete:
 		return d.delete(step.Path)
 	}
-	return d.rewrite(step.Path, func(doc *document) ([]splice, error) {
+	return d.rewrite(step, func(doc *document) ([]splice, error) {
 		doc.hidden = e.Hidden(step.Path)
 		switch step.Kind {
 		case Redefine:

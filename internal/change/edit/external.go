@@ -41,6 +41,7 @@ func (e *Editor) DescribeExternal(ctx context.Context, path, changeType string, 
 		change.Before = changeset.NewVersion(raw, now.Mode)
 	}
 	described := FileResult{Path: path}
+	oldText, newText, _ = changeset.Texts(path, change.Before, now.Version)
 	err = e.describeText(ctx, &described, oldText, newText, false)
 	change.After, change.Lines, change.Symbols = now.Version, described.Lines, described.Symbols
 	return change, err

@@ -116,7 +116,7 @@ func bodyOf(language, definition string) body {
 	b := body{lines: strings.Split(definition, "\n")}
 	literals := slices.DeleteFunc(syntax.Regions(language, []byte(definition)), func(region lex.Region) bool {
 		before := strings.TrimRight(definition[:region.Start], " \t")
-		isDocstring := language == "python" && strings.HasSuffix(before, ":\n")
+		isDocstring := (language == "python" || language == "notebook") && strings.HasSuffix(before, ":\n")
 		return region.Kind != lex.String || isDocstring
 	})
 	start := 0

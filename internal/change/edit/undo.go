@@ -11,6 +11,7 @@ import (
 	"pith/internal/base/changeset"
 	"pith/internal/base/linediff"
 	"pith/internal/base/next"
+	"pith/internal/base/notebook"
 	"pith/internal/base/text"
 )
 
@@ -96,7 +97,11 @@ func reverted(path string, before, after, now changeset.Version) (content, error
 	case before.IsLink() || after.IsLink() || now.IsLink():
 		return content{}, fmt.Errorf("%s has changed since", path)
 	}
-	merged, err := merge(path, before.Data, after.Data, now.Data)
+	mergeFile := merge
+	if notebook.Is(path) {
+		mergeFile = mergeNotebook
+	}
+	merged, err := mergeFile(path, before.Data, after.Data, now.Data)
 	return content{exists: true, data: merged, mode: before.Mode, origin: path, tags: []string{tagMerged}}, err
 }
 

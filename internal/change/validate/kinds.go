@@ -25,7 +25,8 @@ var kinds = sync.OnceValue(func() []kind {
 	return []kind{
 		{"*.go", "", []checker{builtIn("go/parser", checkGo)}},
 		{jsonWithComments, "", []checker{builtIn("jsonc", checkJSONC)}},
-		{"*.json *.geojson *.ipynb *.webmanifest *.har *.avsc composer.lock flake.lock pipfile.lock", "", []checker{builtIn("json", checkJSON)}},
+		{"*.ipynb", "", []checker{notebookCells, builtIn("json", checkNotebook)}},
+		{"*.json *.geojson *.webmanifest *.har *.avsc composer.lock flake.lock pipfile.lock", "", []checker{builtIn("json", checkJSON)}},
 		{"*.jsonl *.ndjson", "", []checker{builtIn("jsonl", checkJSONLines)}},
 		{"*.yaml *.yml .clang-format .clang-tidy *.cff", "", []checker{builtIn("yaml", checkYAML)}},
 		{"*.toml cargo.lock poetry.lock uv.lock pipfile", "", []checker{builtIn("toml", checkTOML)}},

@@ -9,7 +9,9 @@ var python = program{
 	dialects: [][]string{{"-I", "-S", "-B", "-W", "ignore", "-c", `
 import sys
 try:
-    compile(sys.stdin.buffer.read(), "<input>", "exec", dont_inherit=True)
+    # A notebook's cell may await, or import from __future__, anywhere: so it is only parsed.
+    only_ast = 0x400 if sys.argv[1:] == ["cells"] else 0
+    compile(sys.stdin.buffer.read(), "<input>", "exec", only_ast, dont_inherit=True)
 except (SyntaxError, ValueError) as e:
     line, column = getattr(e, "lineno", 0) or 1, getattr(e, "offset", 0) or 0
     sys.exit("%d:%d: %s" % (line, max(column, 0), getattr(e, "msg", e)))`}},

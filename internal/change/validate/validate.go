@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"pith/internal/base/notebook"
 	"pith/internal/base/parallel"
 	"pith/internal/base/source"
 	"pith/internal/base/syntax"
@@ -87,6 +88,7 @@ func read(files *source.Files, asked string, locate Locate) (f file, err error) 
 		return f, err
 	}
 	f.text, _, f.isText = text.Decode(f.raw)
+	f.text = notebook.Show(f.path, f.text)
 	return f, nil
 }
 

@@ -14,6 +14,7 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"time"
 
 	"pith/internal/base/safefile"
 	"pith/internal/base/syntax"
@@ -30,6 +31,7 @@ type Tree interface {
 	// that only left the scope has not been removed.
 	Covers(path string) bool
 	Text(path string) ([]byte, error)
+	ModTime(path string) time.Time
 	Parse(ctx context.Context, path string, text []byte) (*syntax.Outline, error)
 	Strong(ctx context.Context, path string) (bool, error)
 	// Describe is the overview that heads a new baseline.

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/zeebo/xxh3"
 
@@ -24,6 +25,7 @@ var parser = sync.OnceValue(func() *syntax.Parser { return syntax.NewParser("") 
 type files map[string]string
 
 func (f files) Version() string                              { return fmt.Sprint(map[string]string(f)) }
+func (f files) ModTime(string) time.Time                     { return time.Time{} }
 func (f files) Covers(string) bool                           { return true }
 func (f files) Strong(context.Context, string) (bool, error) { return true, nil }
 func (f files) Describe(context.Context) (string, error)     { return "an overview\n", nil }
@@ -221,4 +223,35 @@ func FuzzRecord(f *testing.F) {
 			t.Fatalf("got %+v, %v", got, err)
 		}
 	})
+}
+
+func TestALanguageThatABaselineLackedIsNoChange(t *testing.T) {
+	withTerraform := function("F", 1)
+	withTerraform["main.tf"] = "variable \"region\" {}\n"
+	for isOlder, want := range map[bool]int{true: 0, false: 1} {
+		root := t.TempDir()
+		file := filepath.Join(root, check(t, storeIn(root), function("F", 1)).Baseline)
+		if written, _ := os.ReadFile(file); isOlder {
+			if err := os.WriteFile(file, []byte(strings.Replace(string(written), languagesMark+"\n", "", 1)), 0o644); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if got := check(t, storeIn(root), withTerraform).Changes; len(got) != want {
+			t.Errorf("older: %v; got %v", isOlder, got)
+		}
+	}
+}
+
+func TestATestOrACellsFunctionChangesAlone(t *testing.T) {
+	const header = "# Jupyter notebook (python)\n"
+	suite := "describe('Cart', () => {\n  it('adds', () => { go(1) })\n  it('sums', () => {})\n})\n"
+	store := storeIn(t.TempDir())
+	check(t, store, files{"a.test.js": suite, "a.ipynb": header + "# %%\ndef f(): pass\n"})
+	var got []string
+	for _, change := range check(t, store, files{"a.test.js": strings.Replace(suite, "1", "2", 1), "a.ipynb": header + "# %%\ndef g(): return\n# %%\ndef f(): pass\n"}).Changes {
+		got = append(got, fmt.Sprint(change.Action, " ", change.Qualified))
+	}
+	if want := []string{"added g", "changed Cart.adds"}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
 }

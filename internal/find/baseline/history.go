@@ -7,12 +7,16 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/zeebo/xxh3"
 
 	"pith/internal/base/parallel"
+	"pith/internal/base/syntax"
+	"pith/internal/base/words"
 )
 
 // history is a baseline with all its revisions applied.
@@ -24,6 +28,8 @@ type history struct {
 	hashes map[string]bool
 	// unchangedAt is a version of the tree that was found to hold nothing new.
 	unchangedAt string
+	// blindUntil is when the newest record was written, if its writer lacked laterLanguages.
+	blindUntil time.Time
 }
 
 type storedFile struct {
@@ -52,7 +58,11 @@ func (s *Store) history(at storeDir) (*history, error) {
 		if err != nil {
 			return nil, unusable(s.display(file), err)
 		}
-		past.apply(number, r)
+		if past.apply(number, r); !r.knowsLater {
+			if info, err := os.Stat(file); err == nil {
+				past.blindUntil = info.ModTime()
+			}
+		}
 	}
 	s.last = past
 	return past, nil
@@ -66,6 +76,7 @@ func unusable(file string, cause error) error {
 }
 
 func (h *history) apply(number int, r record) {
+	h.blindUntil = time.Time{}
 	for path, hash := range r.files {
 		h.files[path] = storedFile{hash, number}
 	}
@@ -159,6 +170,10 @@ func (h *history) loadPair(ctx context.Context, tree Tree, stored *textReader, p
 	}
 	pair.exists = true
 	pair.after, err = itemsOf(ctx, tree, path, pair.text)
+	// Such a file was there all along, and is taken in with the next revision.
+	if tree.ModTime(path).Before(h.blindUntil) && words.Among(syntax.Detect(path, pair.text), laterLanguages) {
+		pair.before = pair.after
+	}
 	return pair, err
 }
 

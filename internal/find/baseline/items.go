@@ -44,7 +44,8 @@ func itemsOf(ctx context.Context, tree Tree, path string, source []byte) ([]item
 		}
 	}
 	for i, symbol := range outline.Symbols {
-		if !tracked[i] {
+		// A cell's name is its place, which a new cell above it changes.
+		if !tracked[i] || symbol.Kind == decl.Cell {
 			continue
 		}
 		items = append(items, item{
@@ -63,7 +64,7 @@ func itemsOf(ctx context.Context, tree Tree, path string, source []byte) ([]item
 // standsAlone reports whether a member is followed apart from its parent. A
 // field is part of its type, and a local function part of its function.
 func standsAlone(kind, parent string) bool {
-	if parent == decl.Namespace || parent == decl.Module {
+	if parent == decl.Namespace || parent == decl.Module || parent == decl.Cell || parent == decl.Suite {
 		return true
 	}
 	return !decl.IsCallable(parent) && (decl.IsCallable(kind) || decl.HasMembers(kind) || kind == decl.Heading)

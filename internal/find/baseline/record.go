@@ -14,6 +14,7 @@ import (
 // A record is the file of a baseline or a revision. Version 1 is:
 //
 //	pith snapshot 1
+//	# languages 2                       absent where the writer lacked laterLanguages
 //	# a line of the overview            in a baseline, for people only
 //	file 16_HEX_DIGITS PATH             the xxh3 hash of the file's text
 //	gone PATH
@@ -30,18 +31,23 @@ type record struct {
 	files    map[string]uint64
 	gone     []string
 	changes  []Change
+	// knowsLater is set on reading.
+	knowsLater bool
 }
 
 const (
 	marker  = "pith snapshot "
 	version = "1"
+	// A record without languagesMark has no file of laterLanguages, whether or not the project had one.
+	languagesMark  = "# languages 2"
+	laterLanguages = "astro dockerfile elixir groovy notebook objc ocaml terraform zig"
 )
 
 var errNewer = errors.New("a newer pith wrote it")
 
 func (r record) encode() []byte {
 	var out bytes.Buffer
-	out.WriteString(marker + version + "\n")
+	out.WriteString(marker + version + "\n" + languagesMark + "\n")
 	for line := range strings.Lines(r.overview) {
 		fmt.Fprintf(&out, "# %s\n", strings.TrimSuffix(line, "\n"))
 	}
@@ -88,6 +94,7 @@ func decodeRecord(data string) (record, error) {
 		var err error
 		switch word, value, _ := strings.Cut(line, " "); word {
 		case "#":
+			r.knowsLater = r.knowsLater || line == languagesMark
 		case "file":
 			digits, path, _ := strings.Cut(value, " ")
 			path, _ = cutValue(path)

@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	scripts    = "javascript typescript vue svelte html"
+	scripts    = "javascript typescript vue svelte astro html"
 	secretRule = "secret"
 
 	swallowed = "the error is dropped without a trace"
@@ -32,26 +32,26 @@ var rules = []rule{
 		pattern: `rr != nil \{\s*\}[ \t]*\r?\n`, unless: isExplained},
 	{name: "swallowed-error", reason: "the error is checked, and then success is returned", languages: "go",
 		pattern: ` err != nil \{\s*return\s+(?:[^{}\n]*,\s*)?nil\s*\}`, unless: isNoErrorResult},
-	{name: "swallowed-error", reason: swallowed, languages: "python", fineInTests: true,
+	{name: "swallowed-error", reason: swallowed, languages: "python notebook", fineInTests: true,
 		needs: "except", pattern: `\bexcept\s+(?:Base)?Exception(?:\s+as\s+\w+)?\s*:\s*(?:pass\b|continue\b|\.\.\.)[ \t]*`, unless: matches(`#`)},
 	{name: "swallowed-error", reason: swallowed, languages: "ruby", fineInTests: true,
 		needs: "rescue", pattern: `(?m)\brescue(?:[ \t]+(?:StandardError|Exception))?(?:[ \t]*=>[ \t]*\w+)?[ \t\r]*[\n;]\s*end\b`, unless: matches(`#`)},
 
-	{name: "bare-except", reason: "also catches KeyboardInterrupt and SystemExit; name the exception", languages: "python",
+	{name: "bare-except", reason: "also catches KeyboardInterrupt and SystemExit; name the exception", languages: "python notebook",
 		needs: "except", pattern: `\bexcept\s*:`, unless: raisesAgain},
-	{name: "mutable-default", reason: "the default is made once, and shared by every call", languages: "python", find: mutableDefaults},
+	{name: "mutable-default", reason: "the default is made once, and shared by every call", languages: "python notebook", find: mutableDefaults},
 
 	{name: "unwrap", reason: "panics on None or Err; use ? or say why with expect", languages: "rust", fineInTests: true,
 		needs: ".unwrap()", pattern: `(?:\.(?:lock|read|write|join)\(\)\s*)?(\.unwrap\(\))`, unless: matches(`^\.(?:lock|read|write|join)`)},
 	{name: "unwrap", reason: "crashes on an error; use try", languages: "swift", needs: "try!", pattern: `\btry!`, fineInTests: true},
 
-	{name: "eval", reason: evaluated, languages: "python", fineInTests: true, needs: "eval( exec(", pattern: `(?m)(?:^|[^\w.])(eval|exec)\(`, unless: isDeclared},
+	{name: "eval", reason: evaluated, languages: "python notebook", fineInTests: true, needs: "eval( exec(", pattern: `(?m)(?:^|[^\w.])(eval|exec)\(`, unless: isDeclared},
 	{name: "eval", reason: evaluated, languages: scripts + " php", fineInTests: true, needs: "eval( Function(", pattern: `(?m)(?:^|[^\w.$>:])(eval|new Function)\(`, unless: isDeclared},
 	{name: "eval", reason: evaluated, languages: "ruby", fineInTests: true, needs: "eval", pattern: `(?m)(?:^|[^\w.:])(eval)[ (]`, unless: isDeclared},
 	{name: "eval", reason: evaluated, languages: "lua", fineInTests: true, needs: "loadstring", pattern: `(?m)(?:^|[^\w.:])(loadstring)\(`, unless: isDeclared},
 	{name: "eval", reason: "runs an argument as code", languages: "shell", fineInTests: true, needs: "eval", pattern: `\beval\s+(?:"+|\$)[1-9@*]`},
 
-	{name: "shell-injection", reason: "a built string goes to a shell; pass a list of arguments", languages: "python", fineInTests: true,
+	{name: "shell-injection", reason: "a built string goes to a shell; pass a list of arguments", languages: "python notebook", fineInTests: true,
 		needs: "os.system os.popen shell", pattern: `\bos\.(?:system|popen)\((?:f"|"[^"]*"\s*[%+])|\bsubprocess\.\w+\(\s*(?:f"|"[^"]*"\s*[%+])` + arguments + `shell\s*=\s*True`},
 	{name: "unverified-tls", reason: "the server's certificate is not checked", languages: "go python " + scripts, fineInTests: true,
 		needs: "InsecureSkipVerify rejectUnauthorized verify", pattern: `\bInsecureSkipVerify:\s*true\b|\brejectUnauthorized:\s*false\b|\b(?:requests|httpx)\.\w+\(` + arguments + `\bverify\s*=\s*False`},

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"pith/internal/base/git"
+	"pith/internal/base/notebook"
 	"pith/internal/base/parallel"
 	"pith/internal/base/source"
 	"pith/internal/base/text"
@@ -193,6 +194,7 @@ func (c comparison) read(ctx context.Context, revision, path string) (raw []byte
 		return nil, err
 	}
 	decoded, _, isText := text.Decode(raw)
+	decoded = notebook.Show(path, decoded)
 	switch {
 	case !isText:
 		return nil, errors.New("binary")

@@ -72,6 +72,15 @@ func (r *Resolver) swiftModule(_ string, imported syntax.Import) []string {
 	})
 }
 
+// terraformModule is a folder's files, as a module is.
+func (r *Resolver) terraformModule(from string, imported syntax.Import) []string {
+	if !strings.HasPrefix(imported.Path, ".") {
+		return nil
+	}
+	folder := path.Join(path.Dir(from), imported.Path)
+	return slices.DeleteFunc(slices.Clone(r.under(folder)), func(file string) bool { return path.Dir(file) != folder || path.Ext(file) != ".tf" })
+}
+
 // skimPaths reads statements that start with one of the keywords and name one path.
 func skimPaths(keywords ...string) func(string) header {
 	return func(content string) (found header) {
@@ -89,6 +98,11 @@ func skimPaths(keywords ...string) func(string) header {
 
 func skimLua(content string) (found header) {
 	found.addCalls(content, "require")
+	return found
+}
+
+func skimZig(content string) (found header) {
+	found.addCalls(content, "@import")
 	return found
 }
 

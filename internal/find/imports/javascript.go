@@ -38,7 +38,7 @@ func (r *Resolver) javascriptFile(file string) []string {
 		stem = strings.TrimSuffix(stem, compiled)
 	}
 	candidates := []string{stem + ".ts", stem + ".tsx", stem + ".mts", stem + ".cts", file}
-	for _, extension := range []string{".js", ".jsx", ".mjs", ".cjs", ".d.ts", ".vue", ".svelte", ".json"} {
+	for _, extension := range []string{".js", ".jsx", ".mjs", ".cjs", ".d.ts", ".vue", ".svelte", ".astro", ".json"} {
 		candidates = append(candidates, stem+extension)
 	}
 	for _, extension := range []string{".ts", ".tsx", ".js", ".jsx", ".mjs", ".d.ts", ".vue"} {

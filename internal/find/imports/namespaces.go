@@ -50,6 +50,30 @@ func (r *Resolver) phpImport(from string, imported syntax.Import) []string {
 	return r.namespace(from, imported)
 }
 
+func (r *Resolver) elixirModule(_ string, imported syntax.Import) []string {
+	return r.declaredNamespaces("elixir")[imported.Path]
+}
+
+func skimElixir(content string) (found header) {
+	for line, rest := range statements(content, "defmodule ", "defprotocol ", "alias ", "import ", "use ", "require ") {
+		words := strings.Fields(strings.ReplaceAll(line, ",", " "))
+		prefix, _, isGroup := strings.Cut(words[min(1, len(words)-1)], "{")
+		switch {
+		case strings.HasPrefix(line, "def"):
+			found.namespaces = append(found.namespaces, strings.Clone(prefix))
+		case isGroup:
+			_, group, _ := strings.Cut(rest, "{")
+			group, _, _ = strings.Cut(group, "}")
+			for _, name := range listedNames(group) {
+				found.add(prefix + name.Name)
+			}
+		default:
+			found.add(prefix)
+		}
+	}
+	return found
+}
+
 func skimNamespaces(content string) (found header) {
 	found.addNamespaces(content, ".", "import ", "using ", "global using ")
 	return found

@@ -28,19 +28,19 @@ func ruleFor(language string) rule {
 	switch language {
 	case "go":
 		return rule{"go", "", (*Resolver).goPackage, skimGo}
-	case "python":
+	case "python", "notebook":
 		return rule{"python", ".", (*Resolver).pythonModule, skimPython}
-	case "javascript", "typescript", "vue", "svelte":
+	case "javascript", "typescript", "vue", "svelte", "astro":
 		return rule{"javascript", "", (*Resolver).javascriptModule, skimJavaScript}
 	case "rust":
 		return rule{"rust", "::", (*Resolver).rustModule, skimRust}
-	case "java", "kotlin", "scala":
+	case "java", "kotlin", "scala", "groovy":
 		return rule{"java", ".", (*Resolver).namespace, skimNamespaces}
 	case "csharp":
 		return rule{"csharp", ".", (*Resolver).namespace, skimNamespaces}
 	case "php":
 		return rule{"php", `\`, (*Resolver).phpImport, skimPHP}
-	case "c", "cpp":
+	case "c", "cpp", "objc":
 		return rule{"c", "", (*Resolver).include, skimPaths("#include", "# include", "#import")}
 	case "ruby":
 		return rule{"ruby", "", (*Resolver).rubyFile, skimPaths("require_relative", "require", "load")}
@@ -52,6 +52,12 @@ func ruleFor(language string) rule {
 		return rule{"swift", "", (*Resolver).swiftModule, skimPaths("import", "@testable import")}
 	case "shell":
 		return rule{"shell", "", (*Resolver).plainFile, skimPaths("source ", ". ")}
+	case "zig":
+		return rule{"zig", "", (*Resolver).plainFile, skimZig}
+	case "elixir":
+		return rule{"elixir", "", (*Resolver).elixirModule, skimElixir}
+	case "terraform":
+		return rule{"terraform", "", (*Resolver).terraformModule, skimPaths("source")}
 	case "html":
 		return rule{"html", "", (*Resolver).plainFile, skimHTML}
 	case "awk", "css", "protobuf":

@@ -61,7 +61,7 @@ const longestSignature, longestSentence = 300, 160
 func (m *Map) line(place int, level detail) string {
 	symbol := &m.outline.Symbols[place]
 	name := symbol.Qualified
-	if symbol.Parent >= 0 && m.outline.Symbols[symbol.Parent].Kind != decl.Namespace {
+	if symbol.Parent >= 0 && !decl.IsSection(m.outline.Symbols[symbol.Parent].Kind) {
 		name = symbol.Name
 	}
 	what := symbol.Kind + " " + name

@@ -32,6 +32,7 @@ type Excerpt struct {
 type Reading struct {
 	Path     string    `json:"path"`
 	Revision string    `json:"rev,omitempty"`
+	Raw      bool      `json:"raw,omitempty"`
 	Lines    int       `json:"lines"`
 	Tag      string    `json:"tag,omitempty"`
 	Excerpts []Excerpt `json:"excerpts"`
@@ -56,7 +57,7 @@ func Read(document *source.Document, overlays source.Overlays, selection Selecti
 	if len(selection.Symbols) == 0 && len(selection.Lines) == 0 {
 		r.add(document, "", 1, r.Lines)
 	}
-	for _, name := range selection.Symbols {
+	for _, name := range rejoined(document.Outline, selection.Symbols) {
 		found := findSymbols(document.Outline, name)
 		if len(found) == 0 {
 			r.Notes = append(r.Notes, noSuchSymbol(document, name))
@@ -87,6 +88,19 @@ func (r *Reading) add(document *source.Document, symbol string, start, end int) 
 	if !slices.ContainsFunc(r.Excerpts, func(e Excerpt) bool { return e.Start <= start && end <= e.End }) {
 		r.Excerpts = append(r.Excerpts, Excerpt{Symbol: symbol, Start: start, End: end, Text: string(document.Lines.Span(start, end))})
 	}
+}
+
+// rejoined mends the titles that were split at their commas, as any list of names is.
+func rejoined(outline *syntax.Outline, pieces []string) (names []string) {
+	const mostPieces = 6
+	for len(pieces) > 0 {
+		count := min(len(pieces), mostPieces)
+		for count > 1 && len(outline.Find(strings.Join(pieces[:count], ", "))) == 0 {
+			count--
+		}
+		names, pieces = append(names, strings.Join(pieces[:count], ", ")), pieces[count:]
+	}
+	return names
 }
 
 // findSymbols also takes a name in another letter case, if only that is wrong.

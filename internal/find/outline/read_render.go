@@ -92,6 +92,9 @@ func (r *Reading) rest(e Excerpt, later []Excerpt, from, bytesSent int) string {
 	if r.Revision != "" {
 		call = call.With("rev", next.Quoted(r.Revision))
 	}
+	if r.Raw {
+		call = call.With("raw", true)
+	}
 	if len(ranges) > mostRanges {
 		remark = fmt.Sprintf(" (the first %d of %d ranges)", mostRanges, len(ranges))
 	}

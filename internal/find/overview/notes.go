@@ -113,12 +113,12 @@ func points(earned bool, worth float64) float64 {
 
 // isListed leaves out fields, locals, and the blocks that only group symbols.
 func isListed(symbol syntax.Symbol, outline *syntax.Outline) bool {
-	if symbol.Kind == decl.Impl || symbol.Kind == decl.Namespace || symbol.Name == "_" || symbol.Name == "__all__" {
+	if symbol.Kind == decl.Impl || decl.IsSection(symbol.Kind) || symbol.Name == "_" || symbol.Name == "__all__" {
 		return false
 	}
 	if symbol.Parent < 0 {
 		return true
 	}
 	parent := outline.Symbols[symbol.Parent].Kind
-	return parent == decl.Namespace || !decl.IsCallable(parent) && (decl.IsCallable(symbol.Kind) || decl.HasMembers(symbol.Kind) || symbol.Kind == decl.Heading)
+	return decl.IsSection(parent) || !decl.IsCallable(parent) && (decl.IsCallable(symbol.Kind) || decl.HasMembers(symbol.Kind) || symbol.Kind == decl.Heading)
 }

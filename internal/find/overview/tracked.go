@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"pith/internal/base/index"
 	"pith/internal/base/source"
@@ -52,6 +53,12 @@ func (t *Tracked) Files() map[string]uint64 { return t.hashes() }
 func (t *Tracked) Covers(path string) bool {
 	_, skipped := slices.BinarySearchFunc(t.Skipped(), path, func(skip index.Skip, path string) int { return strings.Compare(skip.Path, path) })
 	return !skipped && t.scope.covers(path) && !t.Overlays.Hidden(path)
+}
+
+// ModTime is when a file was last written.
+func (t *Tracked) ModTime(path string) time.Time {
+	file, _ := t.File(path)
+	return file.ModTime
 }
 
 // Parse outlines any version of a file.

@@ -132,7 +132,7 @@ func without(s, characters string) string {
 
 // kindredExtensions are the ones that get mistaken for each other.
 var kindredExtensions = []string{
-	"js jsx mjs cjs ts tsx mts cts vue svelte", "c cc cpp cxx h hh hpp", "yml yaml json toml jsonc",
+	"js jsx mjs cjs ts tsx mts cts vue svelte astro", "c cc cpp cxx h hh hpp", "yml yaml json toml jsonc",
 	"md mdx markdown rst txt", "py pyi pyx", "css scss sass less", "htm html", "java kt kts scala", "sh bash zsh",
 }
 

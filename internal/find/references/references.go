@@ -126,7 +126,7 @@ func strongest(resolver *scope.Resolver, matches []symbol.Match) []scope.Definit
 	var main, minor []scope.Definition
 	for _, match := range matches {
 		file := resolver.File(match.Path)
-		if file == nil || match.Index >= len(file.Outline.Symbols) || file.Outline.Symbols[match.Index].Name != match.Symbol().Name {
+		if file == nil || decl.IsTitled(match.Symbol().Kind) || match.Index >= len(file.Outline.Symbols) || file.Outline.Symbols[match.Index].Name != match.Symbol().Name {
 			continue // changed during this call
 		}
 		definition := scope.Definition{File: file, Symbol: &file.Outline.Symbols[match.Index]}

@@ -24,13 +24,13 @@ func dialectOf(language string) dialect {
 	switch language {
 	case "go":
 		return dialect{declarers: []string{"var", "const", "type"}, packaged: true, keyMark: ':'}
-	case "python":
+	case "python", "notebook":
 		return dialect{declarers: []string{"as", "lambda", "global"}, assignmentDeclares: true, functionScoped: true, keyMark: '='}
-	case "javascript", "typescript", "vue", "svelte":
+	case "javascript", "typescript", "vue", "svelte", "astro":
 		return dialect{declarers: []string{"var", "let", "const"}, keyMark: ':'}
 	case "rust":
 		return dialect{declarers: []string{"let"}, keyMark: ':'}
-	case "java":
+	case "java", "groovy":
 		return dialect{typeFirst: true, implicitThis: true, packaged: true}
 	case "csharp":
 		return dialect{typeFirst: true, implicitThis: true, packaged: true, keyMark: ':'}
@@ -40,7 +40,7 @@ func dialectOf(language string) dialect {
 		return dialect{declarers: []string{"let", "var"}, implicitThis: true, global: true, keyMark: ':'}
 	case "dart":
 		return dialect{typeFirst: true, implicitThis: true, keyMark: ':'}
-	case "c", "cpp":
+	case "c", "cpp", "objc":
 		return dialect{typeFirst: true, implicitThis: true, global: true}
 	case "php":
 		return dialect{typeFirst: true, assignmentDeclares: true, functionScoped: true, packaged: true, global: true}
@@ -50,7 +50,7 @@ func dialectOf(language string) dialect {
 		return dialect{declarers: []string{"local"}, functionScoped: true, global: true, keyMark: '='}
 	case "shell", "awk":
 		return dialect{declarers: []string{"local"}, functionScoped: true, global: true}
-	case "sql", "protobuf":
+	case "sql", "protobuf", "elixir", "ocaml", "terraform", "zig":
 		return dialect{global: true}
 	}
 	return dialect{}

@@ -209,7 +209,7 @@ func (f *File) symbolsNamed(name string) []int {
 	indexes, known := f.symbols[name]
 	if !known {
 		for i := range f.Outline.Symbols {
-			if f.Outline.Symbols[i].Name == name {
+			if f.Outline.Symbols[i].Name == name && !decl.IsTitled(f.Outline.Symbols[i].Kind) {
 				indexes = append(indexes, i)
 			}
 		}

@@ -175,7 +175,7 @@ func (d Definition) parent() *syntax.Symbol {
 	return &d.File.Outline.Symbols[d.Parent]
 }
 
-func isNamespace(kind string) bool { return kind == decl.Namespace || kind == decl.Module }
+func isNamespace(kind string) bool { return decl.IsSection(kind) || kind == decl.Module }
 
 // Resolver serves one call, on one goroutine.
 type Resolver struct {

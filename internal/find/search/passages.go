@@ -145,6 +145,8 @@ func (f *fileScan) definesSurely(symbol *syntax.Symbol, name name) float64 {
 		}
 	}
 	switch symbol.Kind {
+	case decl.Test, decl.Suite, decl.Cell:
+		return 0
 	case decl.Impl, decl.Extension, decl.Prototype, decl.Constructor:
 		return surely * 0.7
 	case decl.Heading, decl.Key, decl.Element, decl.Selector:

@@ -15,7 +15,9 @@ func ParseKinds(written []string) ([]string, error) {
 		decl.Class, decl.Constant, decl.Constructor, decl.Element, decl.Enum, decl.Extension, decl.Field, decl.Function, decl.Heading,
 		decl.Impl, decl.Index, decl.Interface, decl.Key, decl.Macro, decl.Method, decl.Module, decl.Namespace, decl.Object,
 		decl.Property, decl.Prototype, decl.Selector, decl.Struct, decl.Table, decl.Trait, decl.Trigger, decl.Type, decl.Variable, decl.View,
+		decl.Block, decl.Cell, decl.Stage, decl.Suite, decl.Test,
 	}
+	slices.Sort(known)
 	var kinds []string
 	for _, kind := range written {
 		kind = strings.ToLower(strings.TrimSpace(kind))

@@ -26,6 +26,8 @@ type Query struct {
 	Substring bool
 	// Kinds keeps only these kinds, if it has any.
 	Kinds, ExceptKinds []string
+	// Titles also finds tests by their titles: in a search by substring, and else where nothing defines the name.
+	Titles bool
 }
 
 // Match is a symbol's place in its file's outline.
@@ -62,13 +64,20 @@ func Find(ctx context.Context, view *source.View, query Query) (Found, error) {
 	if err != nil {
 		return Found{}, err
 	}
-	found := collect(view, query, candidates, outlines, pattern.inOutline)
-	if len(found.Matches) == 0 && found.Hidden == 0 && len(pattern.owners) > 0 {
-		found = collect(view, query, candidates, outlines, pattern.inModule)
+	first := query
+	first.Titles = query.Titles && (query.Substring || len(query.Kinds) > 0)
+	found := collect(view, first, candidates, outlines, pattern.inOutline)
+	if found.isEmpty() && len(pattern.owners) > 0 {
+		found = collect(view, first, candidates, outlines, pattern.inModule)
+	}
+	if found.isEmpty() && query.Titles {
+		found = collect(view, query, candidates, outlines, pattern.inOutline)
 	}
 	rank(view, pattern.name, found.Matches)
 	return found, nil
 }
+
+func (f Found) isEmpty() bool { return len(f.Matches) == 0 && f.Hidden == 0 }
 
 func collect(view *source.View, query Query, paths []string, outlines []*syntax.Outline, match func(string, *syntax.Outline) []int) (found Found) {
 	for i, outline := range outlines {
@@ -81,7 +90,7 @@ func collect(view *source.View, query Query, paths []string, outlines []*syntax.
 		}
 		for _, index := range match(paths[i], outline) {
 			switch kind := outline.Symbols[index].Kind; {
-			case len(query.Kinds) > 0 && !slices.Contains(query.Kinds, kind), slices.Contains(query.ExceptKinds, kind):
+			case len(query.Kinds) > 0 && !slices.Contains(query.Kinds, kind), slices.Contains(query.ExceptKinds, kind), decl.IsTitled(kind) && !query.Titles:
 			case hidden:
 				found.Hidden++
 			default:
@@ -226,6 +235,8 @@ func kindWeight(kind string) float64 {
 		return 0.6
 	case decl.Heading, decl.Key, decl.Element, decl.Selector:
 		return 0.2
+	case decl.Test, decl.Suite, decl.Cell:
+		return 0.05
 	}
 	return 1
 }

@@ -63,14 +63,13 @@ func compare(from, file changeset.File, hidden bool) FileDiff {
 		file.Symbols = nil
 		return FileDiff{Path: file.Path, Note: describeFile(file) + " (" + why + ")"}
 	}
-	oldText, wasText := from.Before.Text()
-	newText, isText := file.After.Text()
+	oldText, newText, areText := changeset.Texts(file.Path, from.Before, file.After)
 	switch {
 	case !file.Kept():
 		return note("no copy was kept")
 	case hidden:
 		return note("excluded or secret, so its text is not shown")
-	case !wasText || !isText:
+	case !areText:
 		return note("binary, or a link")
 	}
 	oldLines, newLines := linediff.Split(string(oldText)), linediff.Split(string(newText))

@@ -198,7 +198,7 @@ func (g *Codebase) definedIn(ctx context.Context, file, name string) (found []An
 		symbols = document.Outline.Find("/" + rest)
 	}
 	for _, symbol := range symbols {
-		isProse := symbol.Kind == decl.Heading || symbol.Kind == decl.Key
+		isProse := symbol.Kind == decl.Heading || symbol.Kind == decl.Key || decl.IsTitled(symbol.Kind)
 		if anchor, exists := g.anchor(ctx, file, symbol.Qualified); exists && !isProse && !slices.Contains(found, anchor) {
 			found = append(found, anchor)
 		}

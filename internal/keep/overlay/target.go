@@ -10,6 +10,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"pith/internal/base/glob"
+	"pith/internal/base/notebook"
 	"pith/internal/base/source"
 	"pith/internal/base/text"
 	"pith/internal/base/workspace"
@@ -78,7 +79,7 @@ func fileHash(files *workspace.Workspace, view *source.View, path string) string
 		return ""
 	}
 	if decoded, _, isText := text.Decode(content); isText {
-		content = decoded
+		content = notebook.Show(path, decoded)
 	}
 	return hashText(xxh3.Hash(content))
 }

@@ -32,7 +32,7 @@ var findSymbolTool = tool.Define(tool.Spec{
 	if err != nil {
 		return nil, engine.Usagef("include_kinds: %v", err)
 	}
-	query := symbol.Query{NamePath: a.NamePath, Substring: a.Substring, Kinds: kinds}
+	query := symbol.Query{NamePath: a.NamePath, Substring: a.Substring, Kinds: kinds, Titles: true}
 	if query.ExceptKinds, err = symbol.ParseKinds(a.ExcludeKinds); err != nil {
 		return nil, engine.Usagef("exclude_kinds: %v", err)
 	}

@@ -16,6 +16,7 @@ type readArgs struct {
 	Since   string         `arg:"since,rare" help:"tag of text you hold" doc:"The tag of an earlier read whose text you still hold. The reply is then 'unchanged' or a diff."`
 	Rev     string         `arg:"rev,rare" doc:"A git revision to read the file at."`
 	Column  int            `arg:"column,unlisted" min:"1" doc:"The byte at which to start in the first line, to page through a very long one."`
+	Raw     bool           `arg:"raw,unlisted" doc:"Read a notebook's JSON, with its outputs, in place of its cells' source."`
 }
 
 var readTool = tool.Define(tool.Spec{

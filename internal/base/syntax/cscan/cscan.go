@@ -1,5 +1,5 @@
-// Package cscan finds the declarations of C, C++ and Dart, which put the type
-// first. It goes by the shape of a statement, so that unknown macros and
+// Package cscan finds the declarations of C, C++, Objective-C and Dart, which put
+// the type first. It goes by the shape of a statement, so that unknown macros and
 // half-written code cost at most that statement. It never expands a macro.
 package cscan
 
@@ -26,6 +26,7 @@ type block struct {
 	limit   int    // the token that closes it
 	owner   string // the name of the class, if it is one's body
 	inClass bool
+	inObjC  bool // between @interface or @implementation and @end
 	hidden  bool // private, or in a namespace without a name
 	depth   int
 }
@@ -79,6 +80,12 @@ func (s *scanner) label(i int, in *block) int {
 
 // cStatement reads one statement, and returns the token after it.
 func (s *scanner) cStatement(first int, in block) int {
+	if next := s.objectiveC(first, in); next > first {
+		return next
+	}
+	if next := s.macroDeclaration(first, in); next > first {
+		return next
+	}
 	keyword := first
 	if s.Is(keyword, "inline export") {
 		keyword++

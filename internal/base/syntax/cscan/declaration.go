@@ -27,9 +27,20 @@ func (s *scanner) isFunction(h head) bool {
 	if s.Kind(h.stop) == '{' || s.dart {
 		return true
 	}
+	if s.annotatesVariable(h) {
+		return false
+	}
 	after, argument := s.Next(h.call.parameters), s.Kind(h.call.parameters+1)
 	isType := h.call.likelihood <= 2 && after < h.stop && (s.Kind(after) == '*' || s.Kind(after) == lex.Word && !s.Is(after, "const override noexcept") && s.oldStyleBody(h, s.Len()) < 0)
 	return argument != lex.Number && argument != lex.Text && !isType
+}
+
+// annotatesVariable recognises the macro in "int count GUARDED_BY(lock)", which follows both a type and a name.
+func (s *scanner) annotatesVariable(h head) bool {
+	const specifiers = "struct enum union class const static extern inline virtual volatile constexpr friend typename ::"
+	name := h.call.name - 1
+	return h.call.likelihood <= 2 && name > h.signature && s.Kind(name) == lex.Word && !s.Is(name, notNames) && !isMacro(s.Text(name)) &&
+		!s.Is(name-1, specifiers) && !isMacro(s.Text(name-1)) && (s.Kind(name-1) == lex.Word || s.Is(name-1, "* & >"))
 }
 
 // typeBody is the brace of a class, struct, union or enum that a head defines, or -1.

@@ -31,6 +31,12 @@ type Found struct {
 	Exported   bool
 	// Transparent leaves the name out of those of its members.
 	Transparent bool
+	// Promoted is a constructor's parameter that is also a field of the type around it.
+	Promoted bool
+	// Unowned lies in a type's text and is no member of it, as C does in an Objective-C class.
+	Unowned bool
+	// Bare has no comment above it, whatever the line before looks like.
+	Bare bool
 }
 
 // Builder gathers one file's declarations, which must come in the order of the text.
@@ -68,12 +74,18 @@ func (b *Builder) Add(found Found) {
 		b.Outline.Problem = fmt.Sprintf("only the first %d symbols, up to %d deep, are outlined", maxSymbols, maxDepth)
 		return
 	}
+	if IsTitled(found.Kind) {
+		found.Exported = false
+	}
 	symbol := Symbol{Name: text.Shorten(found.Name, maxNameBytes), Kind: found.Kind, Doc: found.Doc, Parent: -1, Exported: found.Exported, Implied: found.Implied}
 	owner := text.Shorten(found.Owner, maxNameBytes)
 	if len(b.open) > 0 {
 		parent := b.open[len(b.open)-1]
-		symbol.Parent, owner = parent.symbol, qualify(parent.qualifier, owner)
+		symbol.Parent, owner = parent.symbol, qualify(b.qualifierFor(found), owner)
 		symbol.Kind = kindInside(b.Outline.Symbols[parent.symbol].Kind, found.Kind)
+		if found.Unowned {
+			symbol.Kind, owner = found.Kind, ""
+		}
 	}
 	symbol.Qualified = qualify(owner, symbol.Name)
 	symbol.Signature = signature(found.Keyword, b.Text[found.Head:max(found.Head, found.Body)])
@@ -85,6 +97,18 @@ func (b *Builder) Add(found Found) {
 	}
 	b.open = append(b.open, scope{len(b.Outline.Symbols), found.Start, qualifier})
 	b.Outline.Symbols = append(b.Outline.Symbols, symbol)
+}
+
+// qualifierFor lets a title qualify only other titles, so that a helper in
+// describe("Cart") is never taken for a member of Cart.
+func (b *Builder) qualifierFor(found Found) string {
+	for _, open := range slices.Backward(b.open) {
+		kind := b.Outline.Symbols[open.symbol].Kind
+		if (!IsTitled(kind) || IsTitled(found.Kind)) && (kind != Constructor || !found.Promoted) {
+			return open.qualifier
+		}
+	}
+	return ""
 }
 
 // closeBefore closes the symbols that cannot hold found. Names that share one
@@ -110,7 +134,7 @@ func (b *Builder) place(symbol *Symbol, found Found, twin *Symbol) {
 	start := found.Start
 	if twin != nil {
 		start, symbol.Doc = twin.StartByte, twin.Doc
-	} else if start > b.floor {
+	} else if start > b.floor && !found.Bare {
 		if start = b.Comments.above(b.Text, start, b.floor); start == found.Start {
 			start = b.Comments.acrossBlankLine(b.Text, start, b.floor)
 		}
@@ -118,7 +142,9 @@ func (b *Builder) place(symbol *Symbol, found Found, twin *Symbol) {
 			symbol.Doc = b.Comments.Prose(b.Text[start:found.Start])
 		}
 	}
-	b.floor = max(b.floor, found.Start)
+	if b.floor = max(b.floor, found.Start); found.Kind == Cell {
+		b.floor = found.Body
+	}
 	end := min(max(found.End, found.NameAt+1), len(b.Text))
 	if symbol.Parent >= 0 {
 		end = min(end, b.Outline.Symbols[symbol.Parent].EndByte)

@@ -25,6 +25,8 @@ type Symbol struct {
 
 // The kinds of symbol.
 const (
+	Block       = "block"
+	Cell        = "cell"
 	Class       = "class"
 	Constant    = "constant"
 	Constructor = "constructor"
@@ -47,8 +49,11 @@ const (
 	Prototype   = "prototype"
 	Rule        = "rule"
 	Selector    = "selector"
+	Stage       = "stage"
 	Struct      = "struct"
+	Suite       = "suite"
 	Table       = "table"
+	Test        = "test"
 	Trait       = "trait"
 	Trigger     = "trigger"
 	Type        = "type"
@@ -100,7 +105,25 @@ func (s Symbol) Owner() string {
 }
 
 // IsCallable says whether a kind of symbol has a body that runs.
-func IsCallable(kind string) bool { return kind == Function || kind == Method || kind == Constructor }
+func IsCallable(kind string) bool {
+	return kind == Function || kind == Method || kind == Constructor || kind == Test || kind == Suite
+}
+
+// IsTitled says whether a kind of symbol goes by a title, which defines no name:
+// describe("Cart") is not where Cart is declared.
+func IsTitled(kind string) bool { return kind == Test || kind == Suite || kind == Cell }
+
+// Title is the text of a string that names a test, on one line.
+func Title(literal string) string {
+	if last := len(literal) - 1; last > 0 && literal[0] == literal[last] && strings.ContainsRune("\"'`", rune(literal[0])) {
+		quote := literal[:1]
+		literal = strings.ReplaceAll(literal[1:last], `\`+quote, quote)
+	}
+	return strings.Join(strings.Fields(literal), " ")
+}
+
+// IsSection says whether what lies in a kind of symbol is still at the top level.
+func IsSection(kind string) bool { return kind == Namespace || kind == Cell }
 
 // HasMembers says whether functions inside a kind of symbol are its methods.
 func HasMembers(kind string) bool {

@@ -101,7 +101,7 @@ func (c Comments) isPreamble(source []byte) bool {
 }
 
 func isAboutFile(comment []byte) bool {
-	return bytes.HasPrefix(comment, []byte("#!")) || bytes.HasPrefix(comment, []byte("//!"))
+	return bytes.HasPrefix(comment, []byte("#!")) || bytes.HasPrefix(comment, []byte("//!")) || bytes.HasPrefix(comment, []byte("# syntax=")) || bytes.HasPrefix(comment, []byte("# escape="))
 }
 
 func (c Comments) lineMark(line []byte) string {
@@ -137,7 +137,7 @@ func (c Comments) Prose(comments []byte) string {
 		}
 		if mark := c.lineMark(line); mark != "" {
 			line = bytes.TrimPrefix(bytes.TrimLeft(line, mark), []byte("!"))
-		} else if c.Open == "/*" {
+		} else if strings.HasSuffix(c.Open, "*") {
 			line = bytes.Trim(line, "*")
 		}
 		for _, tag := range [...]string{"<summary>", "</summary>", "@brief "} {
@@ -156,7 +156,7 @@ func (c Comments) Prose(comments []byte) string {
 }
 
 func isDirective(line []byte) bool {
-	for _, prefix := range [...]string{"//go:", "//nolint", "// +build", "// eslint-", "/* eslint", "// @ts-", "// biome-ignore", "// prettier-ignore", "// @__", "/* @__", "/*@__", "/*#__", "#!", "# -*-", "# shellcheck ", "# frozen_string_literal"} {
+	for _, prefix := range [...]string{"//go:", "//nolint", "// +build", "// eslint-", "/* eslint", "// @ts-", "// biome-ignore", "// prettier-ignore", "// @__", "/* @__", "/*@__", "/*#__", "#!", "# -*-", "# syntax=", "# escape=", "# shellcheck ", "# frozen_string_literal"} {
 		if len(line) >= len(prefix) && string(line[:len(prefix)]) == prefix {
 			return true
 		}

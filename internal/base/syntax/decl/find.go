@@ -1,6 +1,9 @@
 package decl
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Enclosing is the innermost symbol that holds a line, or nil. Of several that
 // lie on just the same lines, it is the first.
@@ -21,19 +24,28 @@ func (o *Outline) Enclosing(line int) *Symbol {
 // Find gives every symbol that a name path names, in the order of the text.
 // Cart.total, Cart/total and Cart::total mean the same; owners may be left out
 // from the left, unless a leading / anchors the path at the top of the file.
+// A title counts only where no definition has the name.
 func (o *Outline) Find(namePath string) []Symbol {
 	var found []Symbol
 	for _, i := range o.FindIndexes(namePath) {
 		found = append(found, o.Symbols[i])
 	}
+	if slices.ContainsFunc(found, func(s Symbol) bool { return !IsTitled(s.Kind) }) {
+		return slices.DeleteFunc(found, func(s Symbol) bool { return IsTitled(s.Kind) })
+	}
 	return found
 }
 
-// FindIndexes is Find, giving places in Symbols.
+// FindIndexes gives the places in Symbols of all that a name path names, titles too.
 func (o *Outline) FindIndexes(namePath string) []int {
 	namePath = strings.TrimSpace(namePath)
 	if found := o.match(namePath); len(found) > 0 {
 		return found
+	}
+	// An Objective-C method goes by the first word of its selector.
+	if strings.HasSuffix(namePath, ":") && !strings.Contains(namePath, "::") {
+		first, _, _ := strings.Cut(namePath, ":")
+		return o.match(first)
 	}
 	// As copied from code or a document: (*Cart).total, total(), Cart#total, ## Usage, Cart.Companion.empty.
 	plain := strings.TrimSpace(strings.TrimLeft(strings.TrimSuffix(namePath, "()"), "#"))
@@ -126,8 +138,8 @@ func (o *Outline) Children(parent int) []int {
 	var children []int
 	for i := range o.Symbols {
 		symbol := &o.Symbols[i]
-		apart := symbol.Parent == owner.Parent || symbol.Parent >= 0 && o.Symbols[symbol.Parent].Kind == Impl
-		if symbol.Parent == parent || apart && symbol.Owner() == owner.Qualified {
+		apart := symbol.Parent == owner.Parent || symbol.Parent >= 0 && (o.Symbols[symbol.Parent].Kind == Impl || o.Symbols[symbol.Parent].Kind == Constructor)
+		if symbol.Parent == parent || apart && symbol.Owner() == owner.Qualified && !IsTitled(owner.Kind) {
 			children = append(children, i)
 		}
 	}

@@ -25,6 +25,9 @@ type Grammar struct {
 	// Prepare rewrites what the parser cannot take, and Reveal what would hide
 	// declarations from it. Each leaves its argument alone, and keeps every offset.
 	Prepare, Reveal func(text []byte, rules lex.Rules) []byte
+	// Enclosure is put around a text with errors, where a file may hold what the
+	// grammar knows only inside a block, as OCaml's interfaces do.
+	Enclosure [2]string
 	// Newer is shown each token of a text with errors, to rewrite the syntax that came after the grammar.
 	Newer func(d Rewriter, i int)
 	Rules []Rule
@@ -184,6 +187,16 @@ func (g *Grammar) parseAnyDialect(text []byte) (*tree, error) {
 			return other, nil
 		} else if err == nil {
 			other.close()
+		}
+	}
+	if before, after := g.Enclosure[0], g.Enclosure[1]; before != "" {
+		if whole, err := parse(first.language, slices.Concat([]byte(before), text, []byte(after))); err == nil && !whole.root.hasError() {
+			first.close()
+			whole.text, whole.skipped = text, len(before)
+			whole.root = whole.wrap(whole.root.inner)
+			return whole, nil
+		} else if err == nil {
+			whole.close()
 		}
 	}
 	return first, nil

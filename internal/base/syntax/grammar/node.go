@@ -33,6 +33,8 @@ type tree struct {
 	root     *Node
 	// undisguised is the text before its newer syntax was rewritten, if any was.
 	undisguised []byte
+	// skipped is how many bytes the parser was shown before the text.
+	skipped int
 }
 
 func parse(language *sitter.Language, text []byte) (*tree, error) {
@@ -63,8 +65,10 @@ func (t *tree) wrap(inner *sitter.Node) *Node {
 		}
 		t.types[symbol] = name
 	}
-	return &Node{Type: name, Start: int(inner.StartByte()), End: int(inner.EndByte()), inner: inner, tree: t}
+	return &Node{Type: name, Start: t.offset(inner.StartByte()), End: t.offset(inner.EndByte()), inner: inner, tree: t}
 }
+
+func (t *tree) offset(parsed uint32) int { return min(max(int(parsed)-t.skipped, 0), len(t.text)) }
 
 // Children are all of a node's children, keywords and punctuation too.
 func (n *Node) Children() []*Node {
@@ -157,3 +161,6 @@ func (n *Node) Next() *Node {
 	}
 	return n.Parent.children[n.index+1]
 }
+
+// Between is the source from this node's end to a later one's start.
+func (n *Node) Between(later *Node) []byte { return n.tree.text[n.End:max(n.End, later.Start)] }

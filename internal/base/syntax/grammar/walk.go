@@ -110,7 +110,7 @@ func (w *walker) declare(rule *Rule, n, name *Node, local bool) {
 	if rule.Refine != nil && !rule.Refine(n, &found) {
 		return
 	}
-	if isValue(found.Kind) && local || found.Name == "" || found.Name == "_" || strings.Contains(found.Name, "\n") {
+	if isValue(found.Kind) && local && !found.Promoted || found.Name == "" || found.Name == "_" || strings.Contains(found.Name, "\n") {
 		return
 	}
 	w.symbols = append(w.symbols, found)

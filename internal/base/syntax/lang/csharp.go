@@ -38,6 +38,7 @@ var csharp = Language{
 			{Nodes: "property_declaration event_declaration", Kind: decl.Property},
 			{Nodes: "indexer_declaration", Kind: decl.Property, Name: "'this'"},
 			{Nodes: "field_declaration event_field_declaration", Kind: decl.Field, Name: "variable_declaration/variable_declarator/name", Each: true, Refine: constantWith("const")},
+			{Nodes: "parameter", Kind: decl.Property, Refine: csharpComponent},
 			{Nodes: "enum_member_declaration", Kind: decl.Constant},
 			{Nodes: "file_scoped_namespace_declaration namespace_declaration", Package: "name"},
 			{Nodes: "using_directive", Imports: csharpUsing},
@@ -71,6 +72,11 @@ func csharpString(form lex.Form, text []byte, at int) (lex.Form, bool) {
 func dottedName(_ *node, f *found) bool {
 	splitOwner(&f.Found, ".")
 	return true
+}
+
+// csharpComponent takes a record's parameters. Those of a class's primary constructor are no members.
+func csharpComponent(n *node, f *found) bool {
+	return n.Parent.Up().Is("record_declaration") && publicField(n, f)
 }
 
 func csharpDestructor(_ *node, f *found) bool {

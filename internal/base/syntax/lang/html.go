@@ -29,10 +29,14 @@ type openElement struct {
 
 // splitMarkup keeps the scripts of a page, and gives its elements that have an id.
 func splitMarkup(text []byte) (code []byte, elements []decl.Found) {
+	return splitMarkupFrom(text, 0)
+}
+
+func splitMarkupFrom(text []byte, from int) (code []byte, elements []decl.Found) {
 	code, lower := bytes.Clone(text), lowerASCII(text)
 	lex.Blank(code)
 	var open []openElement
-	for at := skipPast(lower, 0, "<"); at < len(text); at = skipPast(lower, at, "<") {
+	for at := skipPast(lower, from, "<"); at < len(text); at = skipPast(lower, at, "<") {
 		start := at - 1
 		if lex.HasPrefix(lower[at:], "!--") {
 			at = skipPast(lower, at, "-->")

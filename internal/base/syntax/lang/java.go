@@ -25,6 +25,7 @@ var java = Language{
 			{Nodes: "field_declaration", Kind: decl.Field, Name: "declarator/name", Each: true, Refine: constantInCapitals},
 			{Nodes: "local_variable_declaration", Kind: decl.Field, Name: "declarator/name", Each: true, Refine: func(n *node, _ *found) bool { return n.Parent.Is("program") }},
 			{Nodes: "constant_declaration", Kind: decl.Constant, Name: "declarator/name", Each: true},
+			{Nodes: "formal_parameter spread_parameter", Kind: decl.Field, Names: javaComponent, Refine: publicField},
 			{Nodes: "enum_constant", Kind: decl.Constant},
 			{Nodes: "package_declaration", Package: "scoped_identifier identifier"},
 			{Nodes: "import_declaration", Imports: javaImport},
@@ -37,6 +38,13 @@ var java = Language{
 			return hasWord(modifiers, "public protected") || n.Is("enum_constant") || n.Up().Is("interface_body annotation_type_body")
 		},
 	},
+}
+
+func javaComponent(n *node) []*node {
+	if !n.Parent.Up().Is("record_declaration") {
+		return nil
+	}
+	return append(n.All("name"), n.All("variable_declarator/name")...)
 }
 
 func javaImport(n *node) []decl.Import {

@@ -63,6 +63,8 @@ func scriptGrammar(choose func([]byte) grammar.Parsers) *grammar.Grammar {
 			{Nodes: "method_signature", Kind: decl.Method, Refine: typeMember},
 			{Nodes: "property_signature", Kind: decl.Field, Refine: typeMember},
 			{Nodes: "public_field_definition field_definition", Kind: decl.Field, Name: "name property", Refine: scriptMember},
+			{Nodes: "required_parameter optional_parameter", Kind: decl.Field, Name: "pattern", Refine: parameterProperty},
+			{Nodes: "call_expression", Names: scriptTitle, Refine: scriptTest},
 			{Nodes: "variable_declarator", Kind: decl.Variable, Refine: scriptVariable},
 			{Nodes: "variable_declarator", Kind: decl.Variable, Names: scriptTargets, Refine: scriptVariable},
 			{Nodes: "assignment_expression", Kind: decl.Variable, Name: "left", Refine: scriptAssignment},
@@ -74,7 +76,7 @@ func scriptGrammar(choose func([]byte) grammar.Parsers) *grammar.Grammar {
 		Wrappers:   "export_statement ambient_declaration lexical_declaration variable_declaration expression_statement",
 		Decorators: "decorator",
 		Closures:   scriptFunctions + " class_static_block for_statement",
-		Nested:     []string{"{", "=>", "require", "import", "type "},
+		Nested:     []string{"{", "=>", "require", "import", "type ", "public ", "protected ", "private ", "readonly ", ".todo("},
 		Keywords: []grammar.Keyword{
 			{Word: "function", Kind: decl.Function}, {Word: "class", Kind: decl.Class},
 			{Word: "interface", Kind: decl.Interface}, {Word: "enum", Kind: decl.Enum},
@@ -146,6 +148,11 @@ func scriptMember(n *node, f *found) bool {
 		f.End = next.End
 	}
 	return true
+}
+
+// parameterProperty reads constructor(private cart: Cart).
+func parameterProperty(n *node, f *found) bool {
+	return n.Get("accessibility_modifier override_modifier 'readonly'") != nil && n.Parent.Up().Get("name").Text() == "constructor" && promoted(n, f)
 }
 
 // typeMember leaves out the members of a type that has no name.

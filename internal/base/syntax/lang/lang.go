@@ -5,8 +5,10 @@ package lang
 
 import (
 	"bytes"
+	"cmp"
 	"strings"
 
+	"pith/internal/base/notebook"
 	"pith/internal/base/syntax/decl"
 	"pith/internal/base/syntax/grammar"
 	"pith/internal/base/syntax/lex"
@@ -14,8 +16,9 @@ import (
 
 // All lists the languages, by name.
 var All = []*Language{
-	&awk, &c, &cpp, &csharp, &css, &dart, &golang, &html, &java, &javascript, &json, &kotlin, &lua, &markdown,
-	&php, &protobuf, &python, &ruby, &rust, &scala, &shell, &sql, &svelte, &swift, &toml, &typescript, &vue, &yaml,
+	&astro, &awk, &c, &cpp, &csharp, &css, &dart, &dockerfile, &elixir, &golang, &groovy, &html, &java, &javascript,
+	&json, &kotlin, &lua, &markdown, &jupyter, &objectiveC, &ocaml, &php, &protobuf, &python, &ruby, &rust, &scala,
+	&shell, &sql, &svelte, &swift, &terraform, &toml, &typescript, &vue, &yaml, &zig,
 }
 
 // Language is all that pith knows of one language. Lists are words with single spaces between.
@@ -33,6 +36,10 @@ type Language struct {
 	Grammar *grammar.Grammar
 	// Embedded blanks all of a text but the code for Grammar, and gives the rest's declarations.
 	Embedded func(text []byte) (code []byte, more []decl.Found)
+	// EmbeddedLexer is that of the code, if that is not JavaScript.
+	EmbeddedLexer lex.Rules
+	// Problem says why a text can have no outline, or gives "".
+	Problem func(text []byte) string
 	// Bracketed says that without a grammar, a bracket with no partner is still an error.
 	Bracketed bool
 	// CountsEnums says that a member of an enum is a number, which it may take from its place.
@@ -52,7 +59,10 @@ func (l *Language) Outline(text []byte) (*decl.Outline, error) {
 		out.NumberEnums()
 	}
 	outline := out.Outline
-	if outline.Language = l.Name; outline.Doc == "" {
+	if l.Problem != nil {
+		outline.Problem = cmp.Or(l.Problem(text), outline.Problem)
+	}
+	if outline.Language = l.Name; outline.Doc == "" && notebook.Language(text) == "" {
 		outline.Doc = openingComment(&out, rules)
 	}
 	return &outline, nil
@@ -78,11 +88,20 @@ func (l *Language) SyntaxErrors(text []byte) ([]grammar.SyntaxError, error) {
 	return nil, nil
 }
 
+// Code is a text with all but the language of its Grammar blanked.
+func (l *Language) Code(text []byte) []byte {
+	code, _, _ := l.code(text)
+	return code
+}
+
 func (l *Language) code(text []byte) ([]byte, lex.Rules, []decl.Found) {
 	if l.Embedded == nil {
 		return text, l.Lexer, nil
 	}
 	code, more := l.Embedded(text)
+	if l.EmbeddedLexer != nil {
+		return code, l.EmbeddedLexer, more
+	}
 	return code, scriptLexer, more
 }
 

@@ -32,6 +32,8 @@ var php = Language{
 			{Nodes: "function_definition", Kind: decl.Function},
 			{Nodes: "method_declaration", Kind: decl.Method, Refine: phpMethod},
 			{Nodes: "property_declaration", Kind: decl.Field, Name: "property_element/variable_name/name", Each: true},
+			{Nodes: "property_promotion_parameter", Kind: decl.Field, Names: phpPromoted, Refine: promoted},
+			{Nodes: "function_call_expression", Name: "arguments/argument", Refine: pestTest},
 			{Nodes: "const_declaration", Kind: decl.Constant, Name: "const_element", Each: true, Refine: phpConstant},
 			{Nodes: "function_call_expression", Kind: decl.Constant, Name: "arguments/argument", Refine: phpDefine},
 			{Nodes: "enum_case", Kind: decl.Constant},
@@ -40,7 +42,7 @@ var php = Language{
 			{Nodes: "require_expression require_once_expression include_expression include_once_expression", Imports: phpInclude},
 		},
 		Decorators: "attribute_list",
-		Nested:     []string{"function ", "require", "include"},
+		Nested:     []string{"function ", "function(", "fn", "require", "include", "public ", "protected ", "private ", "readonly "},
 		Keywords: []grammar.Keyword{
 			{Word: "function", Kind: decl.Function}, {Word: "class", Kind: decl.Class},
 			{Word: "interface", Kind: decl.Interface}, {Word: "trait", Kind: decl.Trait},
@@ -68,6 +70,22 @@ func phpConstant(_ *node, f *found) bool {
 func phpDefine(n *node, f *found) bool {
 	f.Name = f.NameNode.Get("string encapsed_string").Unquoted()
 	return n.Get("function").Text() == "define"
+}
+
+func phpPromoted(n *node) []*node {
+	return append(n.All("variable_name/name"), n.All("by_ref/variable_name/name")...)
+}
+
+// pestTest reads it('title', function () { … }).
+func pestTest(n *node, f *found) bool {
+	kind := testKind(n.Get("function").Text(), "describe", "it test")
+	if kind == "" || f.NameNode.Get("string encapsed_string") == nil || n.Get("arguments/argument/anonymous_function_creation_expression anonymous_function arrow_function") == nil {
+		return false
+	}
+	for outer := n.Parent; outer.Is("member_call_expression expression_statement"); outer = outer.Parent {
+		f.End = outer.End
+	}
+	return takeTitle(f, kind)
 }
 
 func phpUse(n *node) (imports []decl.Import) {

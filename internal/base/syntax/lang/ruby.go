@@ -34,12 +34,13 @@ var ruby = Language{
 			{Nodes: "module", Kind: decl.Module, Refine: rubyScope},
 			{Nodes: "method singleton_method alias", Kind: decl.Function, Refine: rubyMethod},
 			{Nodes: "assignment", Kind: decl.Constant, Name: "left", Refine: func(_ *node, f *found) bool { return f.NameNode.Is("constant") }},
-			{Nodes: "call", Kind: decl.Property, Name: "arguments/simple_symbol", Each: true, Refine: rubyAttribute},
+			{Nodes: "call", Kind: decl.Property, Name: "arguments/simple_symbol", Each: true, Refine: rubyMacro},
+			{Nodes: "call", Names: rubyTitle, Refine: rubyTest},
 			{Nodes: "call", Imports: rubyRequire},
 		},
 		Trailer:  rubyHeredocsEnd,
 		Bodies:   "'end'",
-		Nested:   []string{"def ", "class ", "require"},
+		Nested:   []string{"def ", "class ", "require", " do", "{", "Struct.new", "Data.define"},
 		Keywords: []grammar.Keyword{{Word: "def", Kind: decl.Function}, {Word: "class", Kind: decl.Class}, {Word: "module", Kind: decl.Module}},
 	},
 }
@@ -94,15 +95,6 @@ func rubyMethod(n *node, f *found) bool {
 		}
 	}
 	return true
-}
-
-func rubyAttribute(n *node, f *found) bool {
-	method := n.Get("method").Text()
-	if f.Name = f.Name[1:]; words.Among(method, "define_method alias_method") {
-		f.Kind = decl.Method
-		return f.NameNode == n.Get("arguments/simple_symbol")
-	}
-	return words.Among(method, "attr attr_reader attr_writer attr_accessor")
 }
 
 func rubyRequire(n *node) []decl.Import {

@@ -1,7 +1,6 @@
 package lang
 
 import (
-	"bytes"
 	"strings"
 
 	parser "github.com/smacker/go-tree-sitter/rust"
@@ -102,36 +101,6 @@ func rustUseTree(prefix string, n *node) (imports []decl.Import) {
 		imports = append(imports, rustUseTree(prefix, item)...)
 	}
 	return imports
-}
-
-// unwrapRustMacros blanks the "name! {" and "}" around items, as in lazy_static! { static ref A },
-// which the grammar would otherwise take for a list of tokens.
-func unwrapRustMacros(text []byte, rules lex.Rules) []byte {
-	if !bytes.Contains(text, []byte("! {")) && !bytes.Contains(text, []byte("!{")) {
-		return text
-	}
-	tokens, unwrapped := rules.Tokens(text).Paired(), bytes.Clone(text)
-	for i := 0; i < tokens.Len(); i++ {
-		if tokens.Is(i, "macro_rules") {
-			i = tokens.Next(i+3) - 1
-		}
-		if tokens.Is(i, "ref") && tokens.Is(i-1, "static") {
-			lex.Blank(unwrapped[tokens.At(i).Start:tokens.At(i).End])
-		}
-		bang := i + 1
-		for tokens.Is(bang, "::") {
-			bang += 2
-		}
-		if !tokens.At(i).First || tokens.Kind(i) != lex.Word || tokens.Kind(bang) != '!' || tokens.Kind(bang+1) != '{' || strings.HasPrefix(tokens.Text(bang-1), "quote") {
-			continue
-		}
-		closer := tokens.At(bang + 1).Partner
-		if tokens.Seek(bang+2, closer, "fn struct enum trait impl mod type use static") < closer && tokens.Seek(bang+2, closer, "if =>") == closer {
-			lex.Blank(unwrapped[tokens.At(i).Start:tokens.At(bang+1).End])
-			lex.Blank(unwrapped[tokens.At(closer).Start:tokens.At(closer).End])
-		}
-	}
-	return unwrapped
 }
 
 func newerRust(d rewriter, i int) {

@@ -31,6 +31,8 @@ var scala = Language{
 			{Nodes: "function_definition function_declaration", Kind: decl.Function, Refine: withoutBackticks},
 			{Nodes: "val_definition var_definition val_declaration var_declaration given_definition", Kind: decl.Variable, Name: "identifier", Refine: isDeclared},
 			{Nodes: "val_definition var_definition", Kind: decl.Variable, Name: "tuple_pattern identifiers/identifier", Each: true},
+			{Nodes: "class_parameter", Kind: decl.Field, Refine: scalaField},
+			{Nodes: "call_expression", Name: "function/arguments/string", Refine: scalaTest},
 			{Nodes: "simple_enum_case full_enum_case", Kind: decl.Constant},
 			{Nodes: "type_definition", Kind: decl.Type},
 			{Nodes: "package_clause", Package: "name"},
@@ -40,7 +42,7 @@ var scala = Language{
 		EndMarkers: true,
 		Decorators: "annotation",
 		Closures:   "lambda_expression block case_block",
-		Nested:     []string{"def ", "class ", "object ", "import "},
+		Nested:     []string{"def ", "class ", "object ", "import ", `("`},
 		Keywords: []grammar.Keyword{
 			{Word: "def", Kind: decl.Function}, {Word: "class", Kind: decl.Class}, {Word: "object", Kind: decl.Object},
 			{Word: "trait", Kind: decl.Trait}, {Word: "enum", Kind: decl.Enum},
@@ -59,6 +61,19 @@ func interpolated(form lex.Form, text []byte, at int) (lex.Form, bool) {
 
 func isDeclared(_ *node, f *found) bool {
 	return f.NameNode.Field == "name" || f.NameNode.Field == "pattern"
+}
+
+// scalaField takes a val, a var, and the first list of a case class.
+func scalaField(n *node, _ *found) bool {
+	owner := n.Parent.Up()
+	isCase := owner.Get("'case'") != nil || owner.Is("full_enum_case")
+	return n.Get("'val' 'var'") != nil || isCase && owner.Get("class_parameters") == n.Parent
+}
+
+// scalaTest reads test("title") { … }, as ScalaTest and MUnit write it.
+func scalaTest(n *node, f *found) bool {
+	kind := testKind(n.Get("function/function").Text(), "describe", "test it property")
+	return kind != "" && n.Get("arguments").Is("block case_block colon_argument") && takeTitle(f, kind)
 }
 
 func scalaImport(n *node) []decl.Import {

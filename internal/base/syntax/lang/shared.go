@@ -48,6 +48,35 @@ func constantWith(words string) func(*node, *found) bool {
 	}
 }
 
+// publicField exports a record's component, which has no modifier that says so.
+func publicField(_ *node, f *found) bool {
+	f.Exported = true
+	return true
+}
+
+// promoted makes a field of a constructor's parameter.
+func promoted(n *node, f *found) bool {
+	f.Promoted, f.Exported = true, !hasWord(n.Text()[:max(f.NameAt-n.Start, 0)], "private")
+	return true
+}
+
+// testKind tells by a function's name whether it opens a suite, a test, or neither.
+func testKind(function, suites, tests string) string {
+	switch {
+	case words.Among(function, suites):
+		return decl.Suite
+	case words.Among(function, tests):
+		return decl.Test
+	}
+	return ""
+}
+
+// takeTitle names a test by a string, on one line and without its quotes.
+func takeTitle(f *found, kind string) bool {
+	f.Name, f.Kind = decl.Title(f.Name), kind
+	return true
+}
+
 // leaves goes down from some nodes by one step again and again, and gives the nodes of some types that it meets.
 func leaves(from []*node, step, types string) (met []*node) {
 	for _, n := range from {
