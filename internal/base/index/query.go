@@ -1,6 +1,7 @@
 package index
 
 import (
+	"encoding/binary"
 	"runtime"
 	"slices"
 	"strings"
@@ -27,17 +28,20 @@ const (
 	PathTerms
 )
 
+func (s *segment) table(field Field) *table {
+	if field == Identifiers {
+		return &s.identifiers
+	}
+	return &s.terms
+}
+
 // Postings appends the files that hold a name, in no fixed order.
 func (s *Snapshot) Postings(to []Posting, field Field, name string) []Posting {
 	if field == PathTerms {
 		name = pathMark + name
 	}
 	for _, live := range s.segments {
-		in := &live.terms
-		if field == Identifiers {
-			in = &live.identifiers
-		}
-		eachPosting(in.lookup([]byte(name)), func(doc, count uint32, declared uint8) {
+		eachPosting(live.table(field).lookup([]byte(name)), func(doc, count uint32, declared uint8) {
 			if id := live.ids[doc]; id >= 0 {
 				to = append(to, Posting{id, count, declared})
 			}
@@ -82,20 +86,38 @@ func (s *Snapshot) Identifiers(substring string) []string {
 	if substring == "" || strings.Contains(substring, "\n") {
 		return nil
 	}
-	return s.namesMatching(substring)
+	return s.namesMatching(Identifiers, substring)
+}
+
+// HasTerm reports whether some file's text holds a term.
+func (s *Snapshot) HasTerm(term string) bool {
+	defer runtime.KeepAlive(s)
+	return slices.ContainsFunc(s.segments, func(live liveSegment) bool { return live.holdsAny(live.terms.lookup([]byte(term))) })
+}
+
+func (live liveSegment) holdsAny(postings []byte) (isLive bool) {
+	// Most docs are live, so the first nearly always settles it.
+	if first, size := binary.Uvarint(postings); size > 0 && live.ids[first>>2] >= 0 {
+		return true
+	}
+	eachPosting(postings, func(doc, _ uint32, _ uint8) { isLive = isLive || live.ids[doc] >= 0 })
+	return isLive
+}
+
+// TermsStarting is the terms of text that start with a prefix, sorted.
+func (s *Snapshot) TermsStarting(prefix string) []string {
+	return s.namesMatching(TextTerms, "\n"+prefix)
 }
 
 // Spellings is the identifiers that equal name in any letter case, sorted.
-func (s *Snapshot) Spellings(name string) []string { return s.namesMatching("\n" + name + "\n") }
+func (s *Snapshot) Spellings(name string) []string { return s.namesMatching(Identifiers, "\n"+name+"\n") }
 
-func (s *Snapshot) namesMatching(needle string) []string {
+func (s *Snapshot) namesMatching(field Field, needle string) []string {
 	var names []string
 	finder := scan.NewFinder(needle, true)
 	for _, live := range s.segments {
-		live.identifiers.eachContaining(finder, func(name, postings []byte) bool {
-			isLive := false
-			eachPosting(postings, func(doc, _ uint32, _ uint8) { isLive = isLive || live.ids[doc] >= 0 })
-			if isLive {
+		live.table(field).eachContaining(finder, func(name, postings []byte) bool {
+			if live.holdsAny(postings) {
 				names = append(names, string(name))
 			}
 			return true

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"pith/internal/base/scan"
 )
 
 type kind uint8
@@ -135,16 +137,21 @@ type Stemmer struct{ lowered []byte }
 // Terms gives what a word is searched by: its stem, and if it ends in digits,
 // the whole of it. Either can be empty. Both hold only until the next call.
 func (t *Stemmer) Terms(s []byte, word Span) (stem, numbered []byte) {
-	if word.End-word.Start > longestWord {
+	if word.End-word.Start > longestWord && utf8.RuneCount(s[word.Start:word.End]) > longestWord {
 		return nil, nil
 	}
 	t.lowered = AppendLower(t.lowered[:0], s[word.Start:word.End])
 	letters := t.lowered[:len(t.lowered)-(word.End-word.LettersEnd)]
-	if len(letters) > 1 {
-		stem = letters[:stemLength(letters)]
-	}
 	if word.End > word.LettersEnd {
 		numbered = t.lowered
+	}
+	if !scan.IsASCII(letters) {
+		// A letter with an accent is as short as one without.
+		if stem = []byte(stemPastASCII(string(letters))); len(stem) < 2 {
+			stem = nil
+		}
+	} else if len(letters) > 1 {
+		stem = letters[:stemLength(letters)]
 	}
 	return stem, numbered
 }

@@ -1,11 +1,24 @@
 package words
 
-import "bytes"
+import (
+	"bytes"
 
-// Stem cuts the endings off a lower-case English word, so that its forms meet:
-// validate, validator and validation are all valid. A stem is always a start
-// of its word, which lets a scan of text reject words by their first letters.
-func Stem(word string) string { return word[:stemLength([]byte(word))] }
+	"pith/internal/base/scan"
+)
+
+// Stem cuts the endings off a lower-case word, so that its forms meet: validate,
+// validator and validation are all valid. The stem of an ASCII word is a start
+// of it, which lets a scan of text reject words by their first letters.
+func Stem(word string) string {
+	if !scan.IsASCII(word) {
+		return stemPastASCII(word)
+	}
+	return Trim(word)
+}
+
+// Trim cuts off only English endings. What is left is a start of the word in any
+// script, for a search by substrings.
+func Trim(word string) string { return word[:stemLength([]byte(word))] }
 
 // ending is a suffix, and the fewest letters that must stay before it.
 type ending struct {

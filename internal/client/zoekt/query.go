@@ -130,7 +130,7 @@ func terms(query string) []string {
 	for field := range strings.FieldsFuncSeq(query, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
 		for _, word := range words.Split(field) {
 			term := word
-			if stem := words.Stem(word); len(stem) >= shortestTerm && strings.HasPrefix(word, stem) {
+			if stem := words.Trim(word); len(stem) >= shortestTerm {
 				term = stem
 			}
 			if len(term) < shortestTerm || words.IsStop(word) {

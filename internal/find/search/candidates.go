@@ -48,8 +48,12 @@ func (r *ranker) weigh() {
 	tallies := make([]tally, snapshot.Len())
 	var total float64
 	var held []int32
+	inflector := words.NewInflector(r.words, snapshot.TermsStarting)
 	for i := range r.concepts {
 		c := &r.concepts[i]
+		for _, term := range inflector.Forms(c.word, slices.ContainsFunc(c.forms, func(f form) bool { return snapshot.HasTerm(f.term) })) {
+			c.add(term, r.Abbreviation)
+		}
 		var files float64
 		held, files = r.tally(c, tallies, held[:0])
 		if len(held) > 0 {

@@ -32,7 +32,7 @@ type rankedHit struct {
 // Code ranks symbols. The index ranks files; only the best of those are read
 // and outlined.
 func Code(ctx context.Context, view *source.View, request Request) (*Result, error) {
-	if err := request.check(); err != nil {
+	if err := request.check(MaxQueryLength); err != nil {
 		return nil, err
 	}
 	result := newResult(view, request, ActionCode)

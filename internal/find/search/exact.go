@@ -27,7 +27,7 @@ const (
 
 // Exact finds the lines that match a regular expression.
 func Exact(ctx context.Context, view *source.View, request Request) (*Result, error) {
-	if err := request.check(); err != nil {
+	if err := request.check(maxPatternLength); err != nil {
 		return nil, err
 	}
 	result := newResult(view, request, ActionExact)

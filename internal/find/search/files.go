@@ -19,7 +19,7 @@ const filesListed = 15
 // Files finds files by a glob, or by words of their paths. It also finds the
 // files whose text is skipped.
 func Files(view *source.View, request Request) (*Result, error) {
-	if err := request.check(); err != nil {
+	if err := request.check(maxPatternLength); err != nil {
 		return nil, err
 	}
 	result := newResult(view, request, ActionFiles)

@@ -13,8 +13,11 @@ import (
 	"pith/internal/base/source"
 )
 
-// MaxQueryLength is the size of the longest query.
-const MaxQueryLength = 8 << 10
+// The sizes of the longest query, and of the longest pattern or path.
+const (
+	MaxQueryLength   = 256 << 10
+	maxPatternLength = 8 << 10
+)
 
 // Request is one search.
 type Request struct {
@@ -35,9 +38,9 @@ type Meaning interface {
 	BestLines(id int) (start, end int)
 }
 
-func (r Request) check() error {
-	if len(r.Query) > MaxQueryLength {
-		return fmt.Errorf("the query has %d bytes, and the limit is %d; search for a part of it", len(r.Query), MaxQueryLength)
+func (r Request) check(limit int) error {
+	if len(r.Query) > limit {
+		return fmt.Errorf("the query has %d bytes, and the limit is %d; search for a part of it", len(r.Query), limit)
 	}
 	return nil
 }

@@ -60,13 +60,13 @@ var scratches = sync.Pool{New: func() any { return new(scratch) }}
 // find gives the occurrences in text, in the scratch's memory.
 func (s *termMatcher) find(memory *scratch, text []byte) []occurrence {
 	memory.occurrences = memory.occurrences[:0]
-	if !s.isASCII {
+	memory.blocks = scan.Classify(memory.blocks, text)
+	if !s.isASCII || hasAccents(text, memory.blocks) {
 		for word, found := words.Find(text, 0); found; word, found = words.Find(text, word.Next) {
 			s.take(memory, text, word)
 		}
 		return memory.occurrences
 	}
-	memory.blocks = scan.Classify(memory.blocks, text)
 	var before scan.Block
 	for i, block := range memory.blocks {
 		afterLower, afterUpper := block.Lower<<1|before.Lower>>63, block.Upper<<1|before.Upper>>63
@@ -84,6 +84,18 @@ func (s *termMatcher) find(memory *scratch, text []byte) []occurrence {
 		}
 	}
 	return memory.occurrences
+}
+
+// hasAccents looks for the first bytes of Latin letters past ASCII, and of marks.
+func hasAccents(text []byte, blocks []scan.Block) bool {
+	for i, block := range blocks {
+		for others := block.Word &^ (block.Lower | block.Upper); others != 0; others &= others - 1 {
+			if b := text[i*scan.BlockSize+bits.TrailingZeros64(others)]; b >= 0xC3 && b <= 0xCC || b == 0xE1 {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (s *termMatcher) startsWithTerm(text []byte) bool {
@@ -116,7 +128,7 @@ func (s *termMatcher) take(memory *scratch, text []byte, word words.Span) {
 func (s *termMatcher) inName(memory *scratch, name string) (concepts uint32, cover float64) {
 	text, count, earlier := []byte(name), 0, len(memory.occurrences)
 	for word, found := words.Find(text, 0); found; word, found = words.Find(text, word.Next) {
-		if count++; !s.isASCII || s.startsWithTerm(text[word.Start:]) {
+		if count++; !s.isASCII || !scan.IsASCII(text[word.Start:word.End]) || s.startsWithTerm(text[word.Start:]) {
 			s.take(memory, text, word)
 		}
 	}

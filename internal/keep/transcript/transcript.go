@@ -125,7 +125,7 @@ func stemsOf(query string) (stems []string) {
 		return strings.Fields(query)
 	}
 	for _, word := range telling {
-		if stem := words.Stem(word); !slices.Contains(stems, stem) {
+		if stem := words.Trim(word); !slices.Contains(stems, stem) {
 			stems = append(stems, stem)
 		}
 	}
