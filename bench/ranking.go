@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"pith/bench/peers"
 	"pith/bench/rig"
 	"pith/internal/base/embed"
 	"pith/internal/find/search"
@@ -53,11 +54,11 @@ func runRanking(r *rig.Rig, args []string) error {
 	pith := func(name string, ranking search.Ranking, byMeaning bool) method {
 		return each(name, func(set int, query string) []string { return rankers[set].paths(query, &ranking, byMeaning) })
 	}
-	plain := make([]*plainBM25, len(sets))
+	plain := make([]*peers.BM25, len(sets))
 	for i := range sets {
-		plain[i] = newPlainBM25(rankers[i].view)
+		plain[i] = peers.NewBM25(rankers[i].view.Paths(), func(path string) []byte { return rig.Get(rankers[i].view.Text(path)) })
 	}
-	methods := []method{each("Plain BM25", func(set int, query string) []string { return plain[set].rank(query) }), pith("pith `code`", search.DefaultRanking, false)}
+	methods := []method{each("Plain BM25", func(set int, query string) []string { return plain[set].Rank(query) }), pith("pith `code`", search.DefaultRanking, false)}
 	if model == nil {
 		fmt.Printf("no semantic search and no semble: set %s to the folder of a model2vec model\n", modelVariable)
 	} else {

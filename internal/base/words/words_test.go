@@ -1,6 +1,7 @@
 package words
 
 import (
+	"slices"
 	"strings"
 	"testing"
 )
@@ -27,6 +28,7 @@ func TestFormsOfAWordShareAStem(t *testing.T) {
 		"serialize serialization serializer", "route routes router routing", "cancel cancelled cancellation",
 		"verify verified verification verifier", "render rendering renderer", "cookie cookies",
 		"class classes", "string strings", "str", "status statuses", "state states", "dependency dependencies depends",
+		"résumé resume re\u0301sume\u0301s", "größe grosse", "łódź lodz", "заказ заказа заказами", "ёлка елки", "λόγος λογος", "が", "か",
 	} {
 		want := Stem(strings.Fields(forms)[0])
 		if other, taken := stems[want]; taken {
@@ -37,6 +39,25 @@ func TestFormsOfAWordShareAStem(t *testing.T) {
 			if got := Stem(form); got != want {
 				t.Errorf("Stem(%q) = %q, want %q", form, got, want)
 			}
+		}
+	}
+}
+
+func TestInflector(t *testing.T) {
+	project := Terms("Bestellung Bestellungen facturación factures annulée pagamento betalingen format formation")
+	starting := func(prefix string) []string {
+		return slices.DeleteFunc(slices.Clone(project), func(term string) bool { return !strings.HasPrefix(term, prefix) })
+	}
+	// The last word of each query must reach the project's word, or none.
+	for query, want := range map[string]string{
+		"wo ist eine Bestellung": "Bestellungen", "facturar": "facturación", "où est annulait": "annulée", "pagamenti": "pagamento",
+		"betaling": "betalingen", "where is the format": "",
+	} {
+		all := Split(query)
+		word := all[len(all)-1]
+		forms := NewInflector(all, starting).Forms(word, slices.Contains(project, Stem(word)))
+		if want == "" && len(forms) > 0 || want != "" && !slices.Contains(forms, Terms(want)[0]) {
+			t.Errorf("%q has the forms %q, want that of %q", query, forms, want)
 		}
 	}
 }

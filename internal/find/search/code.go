@@ -11,6 +11,7 @@ import (
 	"pith/internal/base/source"
 	"pith/internal/base/syntax"
 	"pith/internal/base/text"
+	"pith/internal/find/issue"
 )
 
 const (
@@ -39,6 +40,9 @@ func Code(ctx context.Context, view *source.View, request Request) (*Result, err
 	if request.Meaning != nil {
 		result.Action = ActionSemantic
 	}
+	if issue.IsPasted(request.Query) {
+		return result, rankPasted(ctx, view, request, result)
+	}
 	r := &ranker{Ranking: cmp.Or(request.Ranking, &DefaultRanking), view: view, request: request}
 	r.query = parseQuery(request.Query, r.Ranking)
 	r.weigh()
@@ -60,18 +64,24 @@ func Code(ctx context.Context, view *source.View, request Request) (*Result, err
 	slices.SortFunc(hits, func(a, b rankedHit) int {
 		return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Start, b.Start), cmp.Compare(b.End, a.End))
 	})
-	for i, hit := range hits[:min(wanted, len(hits))] {
-		if hit.Score = math.Round(hit.Score*1000) / 1000; i < request.TopK {
-			if i > 0 {
-				hit.Lines = hit.Lines[:min(len(hit.Lines), linesAfterFirst)]
-			}
-			result.Results = append(result.Results, hit.Hit)
-		} else {
-			hit.Lines = nil
-			result.RunnersUp = append(result.RunnersUp, hit.Hit)
-		}
+	for _, hit := range hits[:min(wanted, len(hits))] {
+		result.add(hit.Hit, request.TopK)
 	}
+	result.Confidence = confidenceOf(request.Query, result)
 	return result, nil
+}
+
+// add takes the next ranked hit.
+func (r *Result) add(hit Hit, topK int) {
+	if hit.Score = round(hit.Score); len(r.Results) >= topK {
+		hit.Lines = nil
+		r.RunnersUp = append(r.RunnersUp, hit)
+		return
+	}
+	if len(r.Results) > 0 {
+		hit.Lines = hit.Lines[:min(len(hit.Lines), linesAfterFirst)]
+	}
+	r.Results = append(r.Results, hit)
 }
 
 // mayDeclare finds definitions in a form that the index does not recognise,

@@ -103,6 +103,7 @@ func placed(hits []Hit, place func(path string) (project, inside string)) []Proj
 
 // Rerank takes its hits from one search over the files of all the projects.
 func (m *Merged) Rerank(joint *Result, place func(path string) (project, inside string)) {
+	m.Confidence = joint.Confidence
 	m.Results, m.RunnersUp = placed(joint.Results, place), placed(joint.RunnersUp, place)
 }
 

@@ -71,7 +71,7 @@ func newConcept(word string, terms []string, ranking *Ranking) concept {
 	if c.add(terms[len(terms)-1], 1); len(terms) > 1 {
 		c.add(terms[0], ranking.Abbreviation)
 	}
-	for _, other := range otherSpellings(word) {
+	for _, other := range words.OtherSpellings(word) {
 		c.add(words.Stem(other), ranking.Abbreviation)
 	}
 	return c

@@ -21,9 +21,11 @@ type Hit struct {
 	Kind      string  `json:"kind,omitempty"`
 	Signature string  `json:"signature,omitempty"`
 	Score     float64 `json:"score,omitempty"`
-	Lines     []Line  `json:"lines,omitempty"`
-	Skipped   string  `json:"skipped,omitempty"` // why a file that was found by its name is not searched
-	Explain   string  `json:"explain,omitempty"`
+	// Probability is, for a pasted issue, how likely this is the one place to change.
+	Probability float64 `json:"probability,omitempty"`
+	Lines       []Line  `json:"lines,omitempty"`
+	Skipped     string  `json:"skipped,omitempty"` // why a file that was found by its name is not searched
+	Explain     string  `json:"explain,omitempty"`
 
 	enclosing string // the symbol's lines, for a match of a pattern
 }
@@ -39,6 +41,8 @@ type Result struct {
 	Action    string `json:"action"`
 	Results   []Hit  `json:"results"`
 	RunnersUp []Hit  `json:"runners_up,omitempty"`
+	// Confidence is how often a ranking like this one starts with a right file. See Sure.
+	Confidence float64 `json:"confidence,omitempty"`
 	// Files and Matches are totals: the files that match, and for a pattern, the lines.
 	Files   int            `json:"total_files"`
 	Matches int            `json:"total_matches,omitempty"`

@@ -1,0 +1,2 @@
+// Package localize x
+package localize

@@ -1,0 +1,277 @@
+package localize
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"pith/internal/base/syntax/decl"
+	"pith/internal/base/words"
+	"pith/internal/find/issue"
+)
+
+// weighUnits sets the signals of every unit, but for those of edges.
+func (s *Search) weighUnits() {
+	phrases, shingles, namesakes := map[[2]int16]float32{}, map[uint64]float32{}, map[string]float32{}
+	for _, u := range s.units {
+		slices.SortFunc(u.shingles, func(a, b sharedShingle) int { return cmp.Compare(a.key, b.key) })
+		u.shingles = slices.CompactFunc(u.shingles, func(a, b sharedShingle) bool { return a.key == b.key })
+		if !s.files[u.file.id].isSource {
+			continue
+		}
+		for _, key := range u.phrases {
+			phrases[key]++
+		}
+		for _, shared := range u.shingles {
+			shingles[shared.key]++
+		}
+		if u.symbol != nil {
+			namesakes[u.symbol.Name]++
+		}
+	}
+	pool := make([]float32, len(s.terms))
+	seen := make([]*unit, len(s.terms))
+	var count float32
+	for _, u := range s.units {
+		if s.files[u.file.id].isSource {
+			count++
+			for _, found := range u.occurrences {
+				pool[found.term] += is(seen[found.term] != u)
+				seen[found.term] = u
+			}
+		}
+	}
+	for i := range pool {
+		pool[i] = log1p((count+1)/(pool[i]+1)) / log1p(count+1)
+	}
+	for _, f := range s.read {
+		s.weighText(f, pool)
+		s.weighFrames(f)
+	}
+	for _, u := range s.units {
+		f := &u.signals
+		for _, key := range u.phrases {
+			f[funcPhrases] += s.phrases[key] * sqrt(s.terms[key[0]].weight*s.terms[key[1]].weight) / sqrt(sqrt(max(phrases[key], 1)))
+		}
+		for _, shared := range u.shingles {
+			if rarity := 2 * sqrt(shared.weight) / max(shingles[shared.key], 1); shared.inString {
+				f[funcMessage] += rarity
+			} else {
+				f[funcCopiedCode] += rarity
+			}
+		}
+		for _, at := range u.names {
+			f[funcNames] += s.names[at].weight
+		}
+		f[funcMessage], f[funcCopiedCode] = log1p(min(f[funcMessage], 10)), log1p(min(f[funcCopiedCode], 30))
+		f[funcLength], f[funcBranches] = log1p(min(u.codeLength, 2000))/5, log1p(min(u.branches, 50))/2
+		f[funcTest], f[funcOutside] = is(u.isTest), is(u.symbol == nil)
+		if u.symbol != nil {
+			s.weighSymbol(u, max(namesakes[u.symbol.Name], 1))
+		}
+		if s.request.Meaning != nil {
+			f[funcMeaning] = float32(s.request.Meaning.OfLines(u.file.id, u.start, u.end))
+		}
+	}
+	s.scaleUnits(funcText, funcCode)
+	for _, signal := range []int{fileCodeText, filePool} {
+		var top float32 = 1e-6
+		for _, f := range s.read {
+			top = max(top, f.signals[signal]*(0.5+0.5*is(s.files[f.id].isSource)))
+		}
+		for _, f := range s.read {
+			f.signals[signal] /= top
+		}
+	}
+	for _, signal := range []int{funcTitle, funcDistinct, funcDistinctTitle, funcBestLines, funcPhrases, funcNames, funcPool, funcNamesDistinct} {
+		s.scaleUnits(signal)
+	}
+	for _, u := range s.units {
+		u.signals[funcTextLog] = float32(math.Log(float64(u.signals[funcText])+0.05)) + 3
+	}
+}
+
+// scaleUnits divides signals by the best value of the first, among the source's functions.
+func (s *Search) scaleUnits(signals ...int) {
+	var top float32
+	for _, u := range s.units {
+		top = max(top, u.signals[signals[0]]*(0.5+0.5*is(s.files[u.file.id].isSource && u.isFunction() && !u.isTest)))
+	}
+	for i := 0; top > 0 && i < len(s.units); i++ {
+		for _, signal := range signals {
+			s.units[i].signals[signal] /= top
+		}
+	}
+}
+
+// weighText is BM25 over a file's units.
+func (s *Search) weighText(f *file, pool []float32) {
+	const saturation, lengthNorm, usualLength = 1.2, 0.6, 100
+	all, code, holders := make([]float32, len(s.terms)), make([]float32, len(s.terms)), make([]float32, len(s.terms))
+	for i, u := range f.units {
+		for _, found := range u.occurrences {
+			holders[found.term] += is(all[found.term] != float32(i+1))
+			all[found.term] = float32(i + 1)
+		}
+	}
+	clear(all)
+	var length, codeLength, branches, titleWeight float32
+	users := map[int16]float32{}
+	for _, u := range f.units {
+		length, codeLength, branches = length+u.length, codeLength+u.codeLength*is(!u.isTest), branches+u.branches*is(!u.isTest)
+		for _, found := range u.occurrences {
+			code[found.term] += is(!found.inComment && !u.isTest)
+		}
+		for _, at := range u.names {
+			users[at]++
+		}
+	}
+	for at, t := range s.terms {
+		share := code[at] / (code[at] + 2*(0.4+0.6*codeLength/s.averageLength))
+		f.signals[fileCodeText] += t.weight * share
+		f.signals[filePool] += t.weight * share * pool[at]
+		titleWeight += t.titleWeight()
+	}
+	f.signals[fileLogic], f.signals[fileComments] = log1p(branches)/4, 1-codeLength/(length+1)
+	clear(code)
+	units := float32(len(f.units))
+	for _, u := range f.units {
+		for _, found := range u.occurrences {
+			all[found.term]++
+			code[found.term] += is(!found.inComment)
+		}
+		norm, codeNorm := saturation*(1-lengthNorm+lengthNorm*u.length/usualLength), saturation*(1-lengthNorm+lengthNorm*u.codeLength/usualLength)
+		for _, found := range u.occurrences {
+			at := found.term
+			if all[at] == 0 {
+				continue
+			}
+			t, share := s.terms[at], all[at]/(all[at]+norm)
+			distinct := share * log1p((units+1)/(holders[at]+0.5)) / log1p(units+1)
+			u.signals[funcText] += t.weight * share
+			u.signals[funcCode] += t.weight * code[at] / (code[at] + codeNorm)
+			u.signals[funcTitle] += t.titleWeight() * share
+			u.signals[funcPool] += t.weight * share * pool[at]
+			u.signals[funcTitleCover] += t.titleWeight() / (titleWeight + 1e-6)
+			u.signals[funcDistinct] += t.weight * distinct
+			u.signals[funcDistinctTitle] += t.titleWeight() * distinct
+			all[at], code[at] = 0, 0
+		}
+		for _, at := range u.names {
+			u.signals[funcNamesDistinct] += s.names[at].weight / sqrt(users[at])
+		}
+		u.signals[funcDoc] = 1 - u.codeLength/(u.length+1)
+		u.signals[funcBestLines], _ = s.densest(u, all)
+	}
+}
+
+// densest gives the weight of the most terms that stand within a few lines, and
+// where they end. counts is zeros, and is left so.
+func (s *Search) densest(u *unit, counts []float32) (most float32, offset int) {
+	const window = 400 // bytes
+	var weight float32
+	from := 0
+	for _, found := range u.occurrences {
+		if counts[found.term]++; counts[found.term] == 1 {
+			weight += s.terms[found.term].weight
+		}
+		for ; u.occurrences[from].offset < found.offset-window; from++ {
+			if at := u.occurrences[from].term; counts[at] == 1 {
+				weight -= s.terms[at].weight
+			}
+			counts[u.occurrences[from].term]--
+		}
+		if weight > most {
+			most, offset = weight, int(found.offset)
+		}
+	}
+	for _, found := range u.occurrences[from:] {
+		counts[found.term] = 0
+	}
+	return most, offset
+}
+
+// ownerOf is the type that a unit is, or is a member of.
+func ownerOf(u *unit) string {
+	if decl.HasMembers(u.symbol.Kind) {
+		return u.symbol.Name
+	}
+	owner := u.symbol.Owner()
+	return owner[strings.LastIndexByte(owner, '.')+1:]
+}
+
+func isConstructor(u *unit) bool {
+	return u.symbol.Kind == decl.Constructor || u.isFunction() && words.Among(u.symbol.Name, "__init__ __new__ __construct constructor initialize new")
+}
+
+func (s *Search) weighSymbol(u *unit, namesakes float32) {
+	f, symbol, owner := &u.signals, u.symbol, ownerOf(u)
+	f[funcType], f[funcValue] = is(decl.HasMembers(symbol.Kind)), is(!u.isFunction() && !decl.HasMembers(symbol.Kind))
+	f[funcConstructor], f[funcPrivate] = is(isConstructor(u)), is(!symbol.Exported)
+	var ownerWeight float32
+	f[funcDunder] = is(strings.HasPrefix(symbol.Name, "__") && !isConstructor(u))
+	if n, sure := s.named(owner); n != nil {
+		ownerWeight = log1p(n.prominence()) * sqrt(sure)
+		f[funcOwnerNamedTitle], f[funcOwnerNamed], f[funcConstructs] = min(n.counts[issue.Title], 1), ownerWeight, ownerWeight*f[funcConstructor]
+	}
+	_, _, f[funcOwner], f[funcOwnerTitle] = s.inName(owner)
+	eachName(symbol.Signature, func(_, word, _ string) {
+		if at, isNamed := s.nameAt[word]; isNamed && word != symbol.Name && word != owner {
+			f[funcSignature] += s.names[at].weight
+		}
+	})
+	f[funcSignature] = log1p(f[funcSignature])
+	if symbol.Name == owner {
+		return
+	}
+	weight, titleWeight, cover, _ := s.inName(symbol.Name)
+	f[funcName], f[funcNameTitle], f[funcNameCover] = log1p(2*weight), log1p(2*titleWeight), cover
+	f[funcNameOwner] = sqrt(cover * max(f[funcOwner], s.files[u.file.id].signals[fileNameCover]))
+	n, sure := s.named(symbol.Name)
+	if n == nil {
+		return
+	}
+	sure /= sqrt(sqrt(namesakes))
+	f[funcNamedTitle], f[funcNamedProse] = sure*min(n.counts[issue.Title], 1), sure*log1p(min(n.counts[issue.Prose]+n.counts[issue.Inline], 6))
+	f[funcNamedCode] = sure * log1p(min(n.counts[issue.Code]+n.counts[issue.Error]+n.counts[issue.Log]/4, 3))
+	f[funcNamedMember] = 0.3 * ownerWeight * is(n.isCode)
+	if slices.ContainsFunc(n.owners, func(written string) bool { return stemKey(written) == stemKey(cmp.Or(owner, stemOf(u.file.path))) }) {
+		f[funcNamedMember] = log1p(1 + n.prominence())
+	}
+}
+
+// weighFrames gives each frame to its function: by name, since lines move from
+// one version to the next, and by line where the name does not tell.
+func (s *Search) weighFrames(f *file) {
+	for _, p := range s.places[f.id] {
+		var best *unit
+		bestCost := math.MaxInt
+		for _, u := range f.units {
+			const unnamed, otherOwner = 1 << 24, 1 << 16
+			cost := max(u.start-p.Line, p.Line-u.end, 0) * 2
+			if !u.isFunction() {
+				cost++
+			}
+			if u.symbol == nil || strings.TrimRight(u.symbol.Name, "?!=") != p.Function() && (p.Function() != "new" || !isConstructor(u)) {
+				if cost > 1 {
+					continue
+				}
+				cost += unnamed
+			} else if len(p.Names) > 1 && !slices.Contains(p.Names, ownerOf(u)) {
+				cost += otherOwner
+			}
+			if cost <= bestCost {
+				best, bestCost = u, cost
+			}
+		}
+		switch {
+		case best == nil:
+		case p.isFrame:
+			raise(&best.signals[funcInTrace], p.sure)
+			raise(&best.signals[funcInnermost], p.sure/(1+p.depth))
+		default:
+			raise(&best.signals[funcLineGiven], p.sure)
+		}
+	}
+}
