@@ -69,6 +69,7 @@ func measureServed(r *rig.Rig, server *rig.Server, tree string) {
 	}
 	r.Speed("Served `code` search, median of 50 questions", rig.Median(code), 1.0/12)
 	r.Speed("Served `code` search, 99th percentile", rig.Percentile(code, 0.99), 0.5)
+	measurePasted(r, server, tree)
 	exact := map[string]any{"action": "exact"}
 	r.Speed("Served `exact` search for an identifier, median", rig.Median(server.Times("search", exact, "query", identifiers)), 0.1)
 

@@ -11,6 +11,7 @@ import (
 
 	"pith/bench/definitions"
 	"pith/bench/editing"
+	"pith/bench/localization"
 	"pith/bench/peers"
 	"pith/bench/references"
 	"pith/bench/rig"
@@ -28,6 +29,9 @@ var suites = []suite{
 	{"scale", "[TREE]: time and memory at 1, 3 and 10 times the Go tree", runScale},
 	{"linux", "[TREE]: first answer, served search and memory on Debian's linux-source", runLinux},
 	{"ranking", "QUERIES [SOURCES]: NDCG@10 beside plain BM25 and semble, and each rule's worth", runRanking},
+	{"localization", "TASKS [RELEASES]: the files and functions found for issues, beside plain BM25", localization.Score},
+	{"localization-fit", "TASKS [RELEASES]: fit the weights for issues, and score them on repositories left out", localization.Fit},
+	{"confidence-fit", "QUERIES TASKS [RELEASES]: fit how sure the ranking of a short query is", runConfidence},
 	{"savings", "QUERIES [SOURCES]: tokens until the labelled code is on screen, beside rg and ranged reads", runSavings},
 	{"semantic", "embedding the Go tree, and searching it by meaning", runSemantic},
 	{"hook", "each of a client's hooks, as a whole process", runHook},
@@ -59,7 +63,7 @@ func main() {
 	}
 	fmt.Fprintln(os.Stderr, "usage: go run ./bench [SUITE [ARGUMENT…]]")
 	for _, known := range suites {
-		fmt.Fprintf(os.Stderr, "  %-12s %s\n", known.name, known.about)
+		fmt.Fprintf(os.Stderr, "  %-16s %s\n", known.name, known.about)
 	}
 	os.Exit(2)
 }

@@ -8,16 +8,11 @@ import (
 	"maps"
 	"math"
 	"os"
-	"path/filepath"
 	"slices"
 
-	"github.com/zeebo/xxh3"
-
 	"pith/bench/rig"
-	"pith/internal/base/index"
 	"pith/internal/base/source"
-	"pith/internal/base/syntax"
-	"pith/internal/base/workspace"
+	"pith/internal/find/imports"
 	"pith/internal/find/localize"
 )
 
@@ -39,37 +34,26 @@ type trial struct {
 // its fold. So the figures that it prints are those of unseen repositories.
 func Fit(_ *rig.Rig, args []string) error {
 	ctx := context.Background()
-	trees, tasks := load(args)
-	cache := filepath.Join(rig.Get(os.UserCacheDir()), "pith-bench", "localization")
-	parser := syntax.NewParser(cache)
-	defer parser.Close()
 	var trials []*trial
-	for _, tree := range trees {
-		files := rig.Get(workspace.Open(tree))
-		lexical := index.Open(files, filepath.Join(cache, fmt.Sprintf("index-%x", xxh3.HashString(tree))), false)
-		defer lexical.Close()
-		view := source.NewView(source.NewFiles(files, parser, source.Overlays{}), rig.Get(lexical.Snapshot(ctx, nil)))
-		for _, t := range tasks[tree] {
-			trials = append(trials, &trial{task: t, search: localize.NewSearch(view, localize.Request{Text: t.Query, Hits: 10})})
-		}
-	}
+	known := map[*source.View]*imports.Cache{}
+	defer eachTask(args, func(view *source.View, t *task) {
+		known[view] = cmp.Or(known[view], &imports.Cache{})
+		trials = append(trials, &trial{task: t, search: localize.NewSearch(view, localize.Request{Text: t.Query, Hits: 10, Imports: known[view]})})
+	})()
 	deal(trials)
-	lap("open")
 	models := make([]localize.Model, folds+1) // the last is fitted on all
 
 	fitStage(trials, func(t *trial) []weightedTerms {
 		e := t.search.TermExample(t.Files, 60)
 		return []weightedTerms{{weighted{e.Example, t.weight}, e.Terms}}
-	}, func(fold int, examples []weightedTerms) { models[fold].Terms = fitTerms(knob("PT", 4), examples) })
-	lap("terms")
+	}, func(fold int, examples []weightedTerms) { models[fold].Terms = fitTerms(8, examples) })
 
 	fitStage(trials, func(t *trial) []weighted {
 		t.search.Weigh(&models[t.fold])
 		return []weighted{{t.search.ShortlistExample(t.Files, 100), t.weight}}
 	}, func(fold int, examples []weighted) {
-		models[fold].Shortlist = fitChoice(localize.FileSignals[:len(examples[0].Rows[0])], knob("PS", 1), examples)
+		models[fold].Shortlist = fitChoice(localize.FileSignals[:len(examples[0].Rows[0])], 1, examples)
 	})
-	lap("shortlist")
 
 	fitStage(trials, func(t *trial) (examples []weighted) {
 		rig.Must(t.search.Read(ctx, &models[t.fold]))
@@ -79,14 +63,13 @@ func Fit(_ *rig.Rig, args []string) error {
 		}
 		return examples
 	}, func(fold int, examples []weighted) {
-		models[fold].Functions = fitChoice(localize.FunctionSignals[:], knob("PU", 2), examples)
+		models[fold].Functions = fitChoice(localize.FunctionSignals[:], 2, examples)
 	})
-	lap("functions")
 
 	fitStage(trials, func(t *trial) []weighted {
 		return []weighted{{t.search.FileExample(t.Files, &models[t.fold]), t.weight}}
 	}, func(fold int, examples []weighted) {
-		models[fold].Files = fitChoice(localize.FileSignals[:], knob("PF", 2), examples)
+		models[fold].Files = fitChoice(localize.FileSignals[:], 1.5, examples)
 	})
 
 	fitStage(trials, func(t *trial) []weighted {
@@ -94,20 +77,14 @@ func Fit(_ *rig.Rig, args []string) error {
 		if len(hits) == 0 {
 			return nil
 		}
-		e := localize.Example{Rows: [][]float32{localize.ConfidenceOf(hits[0].OfFile), {0, 0}}, Right: []int{1}}
-		if slices.Contains(t.Files, hits[0].Path) {
-			e.Right[0] = 0
-		}
-		return []weighted{{e, t.weight}}
+		return []weighted{yesOrNo(localize.ConfidenceOf(hits[0].OfFile), slices.Contains(t.Files, hits[0].Path), t.weight)}
 	}, func(fold int, examples []weighted) {
 		models[fold].Confidence = fitChoice(localize.ConfidenceSignals[:], 1, examples)
 	})
-	lap("files")
 
 	unseen := answers(trials, func(t *trial) *localize.Model { return &models[t.fold] })
 	printAccuracy("Repositories left out of the fit", unseen)
-	printCalibration(unseen)
-	debug(trials, models)
+	printCalibration("Confidence", unseen)
 	fmt.Println("\nwriting", weightsFile)
 	return os.WriteFile(weightsFile, append(rig.Get(json.MarshalIndent(&models[folds], "", "  ")), '\n'), 0o644)
 }
@@ -147,7 +124,6 @@ func fitStage[E any](trials []*trial, examplesOf func(*trial) []E, fit func(fold
 			}
 		}
 	}
-	lap(" gathered")
 	for fold, examples := range without {
 		fit(fold, examples)
 	}
@@ -163,11 +139,11 @@ func asHit(h localize.Hit) hit {
 func answers(trials []*trial, modelOf func(*trial) *localize.Model) (all []answer) {
 	for _, t := range trials {
 		ranking := t.search.Rank(modelOf(t))
-		a := answer{task: t.task, confidence: ranking.Confidence}
+		var hits []hit
 		for _, h := range ranking.Hits {
-			a.hits = append(a.hits, asHit(h))
+			hits = append(hits, asHit(h))
 		}
-		all = append(all, a)
+		all = append(all, t.answered(hits, ranking.Confidence))
 	}
 	return all
 }

@@ -12,17 +12,20 @@ type weighted struct {
 	weight float64
 }
 
-// minimize follows a gradient by Adam, for a fixed number of steps from zero, so
-// that a fit is repeatable. penalty pulls each weight towards zero.
+// minimize follows a gradient by Adam, for a fixed number of steps from the priors, so
+// that a fit is repeatable. penalty pulls each weight towards its prior.
 func minimize(signals []localize.Signal, penalty float64, gradient func(weights, sum []float64)) []float64 {
 	const steps, rate = 120, 0.2
 	weights, sum := make([]float64, len(signals)), make([]float64, len(signals))
 	mean, square := make([]float64, len(signals)), make([]float64, len(signals))
+	for i, signal := range signals {
+		weights[i] = signal.Prior
+	}
 	for step := 1.0; step <= steps; step++ {
 		clear(sum)
 		gradient(weights, sum)
 		for i := range weights {
-			g := sum[i] + penalty*weights[i]
+			g := sum[i] + penalty*(weights[i]-signals[i].Prior)
 			mean[i], square[i] = 0.85*mean[i]+0.15*g, 0.95*square[i]+0.05*g*g
 			weights[i] -= rate * (1.02 - step/steps) * mean[i] / (math.Sqrt(square[i]/(1-math.Pow(0.95, step))) + 1e-9)
 			if weights[i]*float64(signals[i].Sign) < 0 {

@@ -32,9 +32,9 @@ func Score(r *rig.Rig, args []string) error {
 		}
 	}
 	printAccuracy("pith, whole text", whole)
-	printCalibration(whole)
+	printCalibration("Confidence", whole)
 	printAccuracy("pith, title alone", titles)
-	printCalibration(titles)
+	printCalibration("Confidence", titles)
 	printAccuracy("Plain BM25, whole text", plain)
 	return nil
 }
@@ -46,7 +46,7 @@ func ask(r *rig.Rig, tree string, t *task, query string) answer {
 		Confidence float64
 	}
 	rig.Must(json.Unmarshal([]byte(rig.Run(r.Command(tree, "pith", "call", "search", string(arguments), "--json", "--root", tree)).Output), &reply))
-	return answer{t, reply.Results, reply.Confidence}
+	return t.answered(reply.Results, reply.Confidence)
 }
 
 // baseline is given only the source files of the task's language.

@@ -4,6 +4,7 @@
 package localization
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -15,8 +16,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zeebo/xxh3"
+
 	"pith/bench/fetch"
 	"pith/bench/rig"
+	"pith/internal/base/index"
+	"pith/internal/base/source"
+	"pith/internal/base/syntax"
+	"pith/internal/base/workspace"
+	"pith/internal/find/search"
 )
 
 // task is an issue, a release from before its fix, and what the fix changed.
@@ -69,6 +77,30 @@ func load(args []string) (trees []string, tasks map[string][]*task) {
 	return slices.Sorted(maps.Keys(tasks)), tasks
 }
 
+// eachTask opens each tree in this process. The views hold until the result is called.
+func eachTask(args []string, visit func(*source.View, *task)) (closeAll func()) {
+	trees, tasks := load(args)
+	// The releases of one project share most of their files, and so their outlines.
+	cache := filepath.Join(rig.Get(os.UserCacheDir()), "pith-bench", "localization")
+	parser := syntax.NewParser(cache)
+	var indexes []*index.Index
+	for _, tree := range trees {
+		files := rig.Get(workspace.Open(tree))
+		lexical := index.Open(files, filepath.Join(cache, fmt.Sprintf("index-%x", xxh3.HashString(tree))), false)
+		indexes = append(indexes, lexical)
+		view := source.NewView(source.NewFiles(files, parser, source.Overlays{}), rig.Get(lexical.Snapshot(context.Background(), nil)))
+		for _, t := range tasks[tree] {
+			visit(view, t)
+		}
+	}
+	return func() {
+		parser.Close()
+		for _, lexical := range indexes {
+			rig.Must(lexical.Close())
+		}
+	}
+}
+
 // hit is as search gives it in JSON.
 type hit struct {
 	Path, Symbol string
@@ -87,8 +119,13 @@ func (h hit) names(f function) bool {
 // answer is one method's first ten hits for a task.
 type answer struct {
 	*task
-	hits       []hit
-	confidence float64
+	hits        []hit
+	confidence  float64
+	startsRight bool // the first hit's file is one that the fix changed
+}
+
+func (t *task) answered(hits []hit, confidence float64) answer {
+	return answer{t, hits, confidence, len(hits) > 0 && slices.Contains(t.Files, hits[0].Path)}
 }
 
 func (a answer) hasFiles(within int) bool {
@@ -105,10 +142,6 @@ func (a answer) hasFunctions() bool {
 	return !slices.ContainsFunc(a.Functions, func(f function) bool {
 		return !slices.ContainsFunc(a.hits, func(h hit) bool { return h.names(f) })
 	})
-}
-
-func (a answer) startsRight() bool {
-	return len(a.hits) > 0 && slices.Contains(a.Files, a.hits[0].Path)
 }
 
 // percent is the share of the answers that pass.
@@ -137,10 +170,11 @@ func printAccuracy(method string, answers []answer) {
 	}
 }
 
-func printCalibration(answers []answer) {
-	rig.Header("Confidence", "Tasks", "First file is right, %")
-	for _, band := range [][2]float64{{0, 0.4}, {0.4, 0.6}, {0.6, 0.8}, {0.8, 1}} {
-		within := only(answers, func(a answer) bool { return band[0] <= a.confidence && a.confidence < band[1] })
-		rig.Row(fmt.Sprintf("%.1f to %.1f", band[0], band[1]), len(within), percent(within, answer.startsRight))
+func printCalibration(name string, answers []answer) {
+	rig.Header(name, "Tasks", "First file is right, %")
+	const sure = search.SureConfidence
+	for _, band := range [][2]float64{{0, 0.4}, {0.4, 0.6}, {0.6, sure}, {sure, 1}} {
+		within := only(answers, func(a answer) bool { return band[0] <= a.confidence && (a.confidence < band[1] || band[1] == 1) })
+		rig.Row(fmt.Sprintf("%.2f to %.2f", band[0], band[1]), len(within), percent(within, func(a answer) bool { return a.startsRight }))
 	}
 }

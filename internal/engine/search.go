@@ -31,7 +31,7 @@ type SearchResult struct {
 
 // Search finds code.
 func (p *Project) Search(ctx context.Context, r SearchRequest) (found SearchResult, err error) {
-	request := search.Request{Query: r.Query, TopK: r.TopK, Explain: r.Explain}
+	request := search.Request{Query: r.Query, TopK: r.TopK, Explain: r.Explain, Imports: p.Imports()}
 	if request.Scope, err = p.within(ctx, r.Path); err != nil {
 		return found, err
 	}

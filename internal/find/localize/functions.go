@@ -30,23 +30,10 @@ func (s *Search) weighUnits() {
 			namesakes[u.symbol.Name]++
 		}
 	}
-	pool := make([]float32, len(s.terms))
-	seen := make([]*unit, len(s.terms))
-	var count float32
-	for _, u := range s.units {
-		if s.files[u.file.id].isSource {
-			count++
-			for _, found := range u.occurrences {
-				pool[found.term] += is(seen[found.term] != u)
-				seen[found.term] = u
-			}
-		}
-	}
-	for i := range pool {
-		pool[i] = log1p((count+1)/(pool[i]+1)) / log1p(count+1)
-	}
+	rarity := s.rarityAmong(slices.DeleteFunc(slices.Clone(s.units), func(u *unit) bool { return !s.files[u.file.id].isSource }))
 	for _, f := range s.read {
-		s.weighText(f, pool)
+		s.weighText(f, rarity)
+		s.weighWhole(f, rarity)
 		s.weighFrames(f)
 	}
 	for _, u := range s.units {
@@ -61,11 +48,9 @@ func (s *Search) weighUnits() {
 				f[funcCopiedCode] += rarity
 			}
 		}
-		for _, at := range u.names {
-			f[funcNames] += s.names[at].weight
-		}
 		f[funcMessage], f[funcCopiedCode] = log1p(min(f[funcMessage], 10)), log1p(min(f[funcCopiedCode], 30))
 		f[funcLength], f[funcBranches] = log1p(min(u.codeLength, 2000))/5, log1p(min(u.branches, 50))/2
+		f[funcComments] = 1 - u.codeLength/(u.length+1)
 		f[funcTest], f[funcOutside] = is(u.isTest), is(u.symbol == nil)
 		if u.symbol != nil {
 			s.weighSymbol(u, max(namesakes[u.symbol.Name], 1))
@@ -74,101 +59,109 @@ func (s *Search) weighUnits() {
 			f[funcMeaning] = float32(s.request.Meaning.OfLines(u.file.id, u.start, u.end))
 		}
 	}
-	s.scaleUnits(funcText, funcCode)
-	for _, signal := range []int{fileCodeText, filePool} {
-		var top float32 = 1e-6
-		for _, f := range s.read {
-			top = max(top, f.signals[signal]*(0.5+0.5*is(s.files[f.id].isSource)))
-		}
-		for _, f := range s.read {
-			f.signals[signal] /= top
-		}
-	}
-	for _, signal := range []int{funcTitle, funcDistinct, funcDistinctTitle, funcBestLines, funcPhrases, funcNames, funcPool, funcNamesDistinct} {
+	for _, signal := range []int{funcText, funcDistinct, funcDistinctTitle, funcRare, funcBestLines, funcPhrases, funcNames, funcDistinctNames} {
 		s.scaleUnits(signal)
 	}
 	for _, u := range s.units {
-		u.signals[funcTextLog] = float32(math.Log(float64(u.signals[funcText])+0.05)) + 3
+		u.signals[funcAnyText] = log1p(20 * u.signals[funcText])
+	}
+	var top float32
+	for _, f := range s.read {
+		top = max(top, f.signals[fileRare]*(0.5+0.5*is(s.files[f.id].isSource)))
+	}
+	for i := 0; top > 0 && i < len(s.read); i++ {
+		s.read[i].signals[fileRare] /= top
 	}
 }
 
-// scaleUnits divides signals by the best value of the first, among the source's functions.
-func (s *Search) scaleUnits(signals ...int) {
+// scaleUnits divides a signal by its best value among the source's functions.
+func (s *Search) scaleUnits(signal int) {
 	var top float32
 	for _, u := range s.units {
-		top = max(top, u.signals[signals[0]]*(0.5+0.5*is(s.files[u.file.id].isSource && u.isFunction() && !u.isTest)))
+		top = max(top, u.signals[signal]*(0.5+0.5*is(s.files[u.file.id].isSource && u.isFunction() && !u.isTest)))
 	}
 	for i := 0; top > 0 && i < len(s.units); i++ {
-		for _, signal := range signals {
-			s.units[i].signals[signal] /= top
+		s.units[i].signals[signal] /= top
+	}
+}
+
+// rarityAmong gives each term's inverse frequency in some units, from 0 to 1. A
+// word that brought all of them here does not choose between them.
+func (s *Search) rarityAmong(units []*unit) []float32 {
+	rarity, last := make([]float32, len(s.terms)), make([]*unit, len(s.terms))
+	for _, u := range units {
+		for _, found := range u.occurrences {
+			rarity[found.term] += is(last[found.term] != u)
+			last[found.term] = u
 		}
 	}
+	count := float32(len(units) + 1)
+	for i, holders := range rarity {
+		rarity[i] = log1p(count/max(holders+0.5, 1)) / log1p(count)
+	}
+	return rarity
 }
 
 // weighText is BM25 over a file's units.
-func (s *Search) weighText(f *file, pool []float32) {
+func (s *Search) weighText(f *file, rarity []float32) {
 	const saturation, lengthNorm, usualLength = 1.2, 0.6, 100
-	all, code, holders := make([]float32, len(s.terms)), make([]float32, len(s.terms)), make([]float32, len(s.terms))
-	for i, u := range f.units {
-		for _, found := range u.occurrences {
-			holders[found.term] += is(all[found.term] != float32(i+1))
-			all[found.term] = float32(i + 1)
-		}
-	}
-	clear(all)
-	var length, codeLength, branches, titleWeight float32
-	users := map[int16]float32{}
+	counts, inFile, users := make([]float32, len(s.terms)), s.rarityAmong(f.units), make([]float32, len(s.names))
 	for _, u := range f.units {
-		length, codeLength, branches = length+u.length, codeLength+u.codeLength*is(!u.isTest), branches+u.branches*is(!u.isTest)
-		for _, found := range u.occurrences {
-			code[found.term] += is(!found.inComment && !u.isTest)
-		}
 		for _, at := range u.names {
 			users[at]++
 		}
 	}
-	for at, t := range s.terms {
-		share := code[at] / (code[at] + 2*(0.4+0.6*codeLength/s.averageLength))
-		f.signals[fileCodeText] += t.weight * share
-		f.signals[filePool] += t.weight * share * pool[at]
-		titleWeight += t.titleWeight()
+	var title float32
+	for _, t := range s.terms {
+		title += t.titleWeight()
 	}
-	f.signals[fileLogic], f.signals[fileComments] = log1p(branches)/4, 1-codeLength/(length+1)
-	clear(code)
-	units := float32(len(f.units))
 	for _, u := range f.units {
 		for _, found := range u.occurrences {
-			all[found.term]++
-			code[found.term] += is(!found.inComment)
+			counts[found.term]++
 		}
-		norm, codeNorm := saturation*(1-lengthNorm+lengthNorm*u.length/usualLength), saturation*(1-lengthNorm+lengthNorm*u.codeLength/usualLength)
+		signals, norm := &u.signals, saturation*(1-lengthNorm+lengthNorm*u.length/usualLength)
 		for _, found := range u.occurrences {
 			at := found.term
-			if all[at] == 0 {
+			if counts[at] == 0 {
 				continue
 			}
-			t, share := s.terms[at], all[at]/(all[at]+norm)
-			distinct := share * log1p((units+1)/(holders[at]+0.5)) / log1p(units+1)
-			u.signals[funcText] += t.weight * share
-			u.signals[funcCode] += t.weight * code[at] / (code[at] + codeNorm)
-			u.signals[funcTitle] += t.titleWeight() * share
-			u.signals[funcPool] += t.weight * share * pool[at]
-			u.signals[funcTitleCover] += t.titleWeight() / (titleWeight + 1e-6)
-			u.signals[funcDistinct] += t.weight * distinct
-			u.signals[funcDistinctTitle] += t.titleWeight() * distinct
-			all[at], code[at] = 0, 0
+			t, share := s.terms[at], counts[at]/(counts[at]+norm)
+			signals[funcText] += t.weight * share
+			signals[funcTitle] += t.titleWeight() / max(title, 1e-9)
+			signals[funcRare] += t.weight * share * rarity[at]
+			signals[funcDistinct] += t.weight * share * inFile[at]
+			signals[funcDistinctTitle] += t.titleWeight() * share * inFile[at]
+			counts[at] = 0
 		}
 		for _, at := range u.names {
-			u.signals[funcNamesDistinct] += s.names[at].weight / sqrt(users[at])
+			signals[funcNames] += s.names[at].weight
+			signals[funcDistinctNames] += s.names[at].weight / sqrt(users[at])
 		}
-		u.signals[funcDoc] = 1 - u.codeLength/(u.length+1)
-		u.signals[funcBestLines], _ = s.densest(u, all)
+		signals[funcBestLines] = s.densest(u, counts)
 	}
 }
 
-// densest gives the weight of the most terms that stand within a few lines, and
-// where they end. counts is zeros, and is left so.
-func (s *Search) densest(u *unit, counts []float32) (most float32, offset int) {
+// weighWhole measures a file's code, without its comments and inline tests.
+func (s *Search) weighWhole(f *file, rarity []float32) {
+	counts := make([]float32, len(s.terms))
+	var length, codeLength, branches float32
+	for _, u := range f.units {
+		if !u.isTest {
+			length, codeLength, branches = length+u.length, codeLength+u.codeLength, branches+u.branches
+			for _, found := range u.occurrences {
+				counts[found.term] += is(!found.inComment)
+			}
+		}
+	}
+	for at, t := range s.terms {
+		f.signals[fileRare] += t.weight * rarity[at] * counts[at] / (counts[at] + 0.8 + 1.2*codeLength/s.averageLength)
+	}
+	f.signals[fileLogic], f.signals[fileComments] = log1p(branches)/4, 1-codeLength/(length+1)
+}
+
+// densest gives the weight of the most terms that stand within a few lines.
+// counts is zeros, and is left so.
+func (s *Search) densest(u *unit, counts []float32) (most float32) {
 	const window = 400 // bytes
 	var weight float32
 	from := 0
@@ -182,14 +175,12 @@ func (s *Search) densest(u *unit, counts []float32) (most float32, offset int) {
 			}
 			counts[u.occurrences[from].term]--
 		}
-		if weight > most {
-			most, offset = weight, int(found.offset)
-		}
+		most = max(most, weight)
 	}
 	for _, found := range u.occurrences[from:] {
 		counts[found.term] = 0
 	}
-	return most, offset
+	return most
 }
 
 // ownerOf is the type that a unit is, or is a member of.
@@ -210,12 +201,12 @@ func (s *Search) weighSymbol(u *unit, namesakes float32) {
 	f[funcType], f[funcValue] = is(decl.HasMembers(symbol.Kind)), is(!u.isFunction() && !decl.HasMembers(symbol.Kind))
 	f[funcConstructor], f[funcPrivate] = is(isConstructor(u)), is(!symbol.Exported)
 	var ownerWeight float32
-	f[funcDunder] = is(strings.HasPrefix(symbol.Name, "__") && !isConstructor(u))
+	f[funcSpecial] = is((strings.HasPrefix(symbol.Name, "__") || strings.HasPrefix(symbol.Name, "operator")) && !isConstructor(u))
 	if n, sure := s.named(owner); n != nil {
 		ownerWeight = log1p(n.prominence()) * sqrt(sure)
-		f[funcOwnerNamedTitle], f[funcOwnerNamed], f[funcConstructs] = min(n.counts[issue.Title], 1), ownerWeight, ownerWeight*f[funcConstructor]
+		f[funcOwnerNamedTitle], f[funcOwnerNamed] = min(n.counts[issue.Title], 1), ownerWeight
 	}
-	_, _, f[funcOwner], f[funcOwnerTitle] = s.inName(owner)
+	_, _, f[funcOwner] = s.inName(owner)
 	eachName(symbol.Signature, func(_, word, _ string) {
 		if at, isNamed := s.nameAt[word]; isNamed && word != symbol.Name && word != owner {
 			f[funcSignature] += s.names[at].weight
@@ -225,9 +216,9 @@ func (s *Search) weighSymbol(u *unit, namesakes float32) {
 	if symbol.Name == owner {
 		return
 	}
-	weight, titleWeight, cover, _ := s.inName(symbol.Name)
+	weight, titleWeight, cover := s.inName(symbol.Name)
 	f[funcName], f[funcNameTitle], f[funcNameCover] = log1p(2*weight), log1p(2*titleWeight), cover
-	f[funcNameOwner] = sqrt(cover * max(f[funcOwner], s.files[u.file.id].signals[fileNameCover]))
+	f[funcNameAndOwner] = sqrt(cover * max(f[funcOwner], s.files[u.file.id].signals[fileNameCover]))
 	n, sure := s.named(symbol.Name)
 	if n == nil {
 		return

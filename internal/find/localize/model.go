@@ -4,7 +4,6 @@ import (
 	_ "embed"
 	"encoding/json"
 	"math"
-	"slices"
 	"sync"
 )
 
@@ -37,7 +36,7 @@ var Fitted = sync.OnceValue(func() *Model {
 })
 
 // ConfidenceSignals describes the columns of Model.Confidence.
-var ConfidenceSignals = [...]Signal{{"constant", 0}, {"log odds", 1}}
+var ConfidenceSignals = [...]Signal{{"constant", 0, 0}, {"log odds", 1, 1}}
 
 type stage struct {
 	name    string
@@ -71,10 +70,12 @@ func dot(weights []float64, signals []float32) (sum float64) {
 	return sum
 }
 
-// Softmax turns scores into probabilities, in place, and gives the logarithm of
-// the sum of their exponentials.
-func Softmax(scores []float64) float64 {
-	top, sum := slices.Max(scores), 0.0
+// Softmax turns scores into probabilities, in place.
+func Softmax(scores []float64) {
+	top, sum := math.Inf(-1), 0.0
+	for _, score := range scores {
+		top = max(top, score)
+	}
 	for i, score := range scores {
 		scores[i] = math.Exp(score - top)
 		sum += scores[i]
@@ -82,7 +83,6 @@ func Softmax(scores []float64) float64 {
 	for i := range scores {
 		scores[i] /= sum
 	}
-	return top + math.Log(sum)
 }
 
 func log1p(x float32) float32 { return float32(math.Log1p(float64(x))) }

@@ -16,7 +16,6 @@ import (
 const (
 	mostTerms = 320
 	mostNames = 400
-	mostPairs = 120
 	mostPaths = 200
 )
 
@@ -28,14 +27,18 @@ func (c *counts) prominence() float32 {
 	return 2*min(c[issue.Title], 1) + log1p(c[issue.Prose]+c[issue.Inline]) + 0.5*log1p(c[issue.Code]+c[issue.Error]) + 0.2*log1p(c[issue.Log])
 }
 
+// said is the count in the reporter's own sentences.
+func (c *counts) said() float32 { return c[issue.Title] + c[issue.Prose] + c[issue.Inline] }
+
 // term is a stemmed word of the issue.
 type term struct {
 	counts
-	stem, word                      string
-	forms                           []string // other stems that stand for it
-	first                           int      // the number of terms before it
-	inName                          bool
-	inDeclared, isJoined, isCapital bool
+	stem, word string
+	forms      []string // other stems that stand for it
+	first      int      // the number of terms before it
+	isJoined   bool     // from words that the issue writes apart
+	// Whether it is a part of an identifier, of one that the project declares, and of another's type of error.
+	inName, inDeclaredName, inErrorType bool
 
 	signals [termSignals]float32
 	weight  float32 // 0 if no file has it
@@ -47,7 +50,6 @@ func (t *term) titleWeight() float32 { return t.weight * min(t.counts[issue.Titl
 type name struct {
 	counts
 	text   string
-	first  int
 	isCode bool     // written as code is, and not as a plain word
 	owners []string // what qualifies it, as Cart does in Cart.total
 	weight float32  // by its prominence and rarity
@@ -61,12 +63,10 @@ type query struct {
 	nameAt map[string]int
 	// spelled is the names in no case style, and the words that may be joined into one.
 	spelled map[string]*name
-	// pairs is neighbouring words of the title and prose, which code may join into a name.
-	pairs [][2]string
 	// phrases is the weight of neighbouring terms, by their places in terms.
 	phrases map[[2]int16]float32
 	// shingles is every three identifiers in a row: pasted code and quoted messages share them with their source.
-	shingles map[uint64]float32
+	shingles map[uint64]bool
 	tokens   map[uint64]bool
 	// chains is dotted names, which may be modules.
 	chains [][]string
@@ -103,7 +103,7 @@ func (s *shingle) push(hash uint64) (key uint64, isFull bool) {
 }
 
 func newQuery(parsed *issue.Issue) *query {
-	q := &query{spelled: map[string]*name{}, termAt: map[string]int{}, nameAt: map[string]int{}, phrases: map[[2]int16]float32{}, shingles: map[uint64]float32{}, tokens: map[uint64]bool{}}
+	q := &query{spelled: map[string]*name{}, termAt: map[string]int{}, nameAt: map[string]int{}, phrases: map[[2]int16]float32{}, shingles: map[uint64]bool{}, tokens: map[uint64]bool{}}
 	var sequences [][]*term
 	termsOf := map[string][]*term{}
 	for _, span := range parsed.Spans {
@@ -131,16 +131,23 @@ func newQuery(parsed *issue.Issue) *query {
 			for _, t := range terms {
 				t.counts[span.Part]++
 				t.inName = t.inName || len(terms) > 1
-				t.isCapital = t.isCapital || span.Part <= issue.Prose && gap == " " && text[0]-'A' < 26
 			}
 			sequence = append(sequence, terms...)
 			hash := xxh3.HashString(text)
 			q.tokens[hash] = true
-			if key, isFull := recent.push(hash); isFull {
-				q.shingles[key] = max(q.shingles[key], is(span.Part > issue.Prose || slices.ContainsFunc(parsed.Quotes, func(quote string) bool { return strings.Contains(quote, text) })))
+			if key, isFull := recent.push(hash); isFull && span.Part > issue.Prose {
+				q.shingles[key] = true
 			}
 		})
 		sequences = append(sequences, sequence)
+	}
+	for _, quote := range parsed.Quotes {
+		var recent shingle
+		eachName(quote, func(_, text, _ string) {
+			if key, isFull := recent.push(xxh3.HashString(text)); isFull {
+				q.shingles[key] = true
+			}
+		})
 	}
 	q.keepProminent()
 	for i, sequence := range sequences {
@@ -154,7 +161,7 @@ func (q *query) addName(part issue.Part, gap, rest string, chain []string) {
 	at, known := q.nameAt[text]
 	if !known {
 		at, q.nameAt[text] = len(q.names), len(q.names)
-		q.names = append(q.names, &name{text: text, first: at, isCode: strings.Contains(text, "_") || strings.ContainsFunc(text[1:], unicode.IsUpper)})
+		q.names = append(q.names, &name{text: text, isCode: strings.Contains(text, "_") || strings.ContainsFunc(text[1:], unicode.IsUpper)})
 	}
 	n := q.names[at]
 	n.counts[part]++
@@ -171,7 +178,7 @@ func (q *query) addJoined(part issue.Part, gap string, run []string) {
 	for count := 2; count <= min(len(run), mostWords) && len(q.spelled) < mostJoined; count++ {
 		key := stemKey(strings.Join(run[len(run)-count:], ""))
 		if q.spelled[key] == nil {
-			q.spelled[key] = &name{first: len(q.names)}
+			q.spelled[key] = &name{}
 		}
 		q.spelled[key].counts[part]++
 		q.spelled[key].isCode = q.spelled[key].isCode || gap == "-"
@@ -206,8 +213,10 @@ func (q *query) termsIn(identifier string) (terms []*term) {
 	return terms
 }
 
+func byProminence(a, b *term) int { return cmp.Compare(b.prominence(), a.prominence()) }
+
 func (q *query) keepProminent() {
-	slices.SortStableFunc(q.terms, func(a, b *term) int { return cmp.Compare(b.prominence(), a.prominence()) })
+	slices.SortStableFunc(q.terms, byProminence)
 	q.terms, q.termAt = q.terms[:min(len(q.terms), mostTerms)], map[string]int{}
 	for i, t := range q.terms {
 		q.termAt[t.stem] = i
@@ -221,7 +230,7 @@ func (q *query) keepProminent() {
 		q.nameAt[n.text] = i
 		key := stemKey(n.text)
 		if q.spelled[key] == nil {
-			q.spelled[key] = &name{first: n.first}
+			q.spelled[key] = &name{}
 		}
 		all := q.spelled[key]
 		all.text, all.isCode = n.text, all.isCode || n.isCode
@@ -240,28 +249,9 @@ func (q *query) addPhrases(part issue.Part, sequence []*term) {
 			continue
 		}
 		key := phrase(int16(first), int16(second))
-		if q.phrases[key] == 0 && part <= issue.Inline && len(q.pairs) < mostPairs {
-			q.pairs = append(q.pairs, [2]string{sequence[i-1].word, sequence[i].word})
-		}
 		q.phrases[key] = max(q.phrases[key], weight)
 	}
 }
 
 // phrase leaves out the order, since "the size of a header" is headerSize.
 func phrase(a, b int16) [2]int16 { return [2]int16{min(a, b), max(a, b)} }
-
-// isGeneric is the words that reports share, whatever they are about. They are
-// rare in code, so rarity alone would take them for telling.
-func isGeneric(word string) bool {
-	return words.Among(word, `able above actual actually add after again already also although always am another anything appear appears
-		aren because before behavior behaviour being believe below better both bug bugs calling cannot case cases cause caused causes change
-		changes clear consider correct correctly could couldn current currently describe description didn different doesn doing don done due
-		either else environment etc even every example expect expected fail failed failing fails fine fix fixed fixes following found get gets
-		getting github give gives go going good got guess happen happening happens happy here hi however idea incorrect incorrectly instead
-		isn issue issues just know last latest like ll look looks looking made main make makes many master may maybe might minimal more most
-		much must need needed needs never nice note noticed now occurs once one only other otherwise out over please possible pr probably
-		problem produce produces proposed quite rather re really reason related report reproduce result results right run running same say see
-		seem seems seen shouldn show shown shows similar simple since solution some something sometimes steps still such suggest sure take
-		thank thanks them thing things think those though tried try trying two under unexpected unfortunately up us use used user users uses
-		using ve version versions very via want wanted wasn way well whether while within without won work worked working works would wrong yes yet`)
-}

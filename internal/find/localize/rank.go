@@ -57,16 +57,15 @@ func (s *Search) weighFile(f *file, model *Model) []float64 {
 		}
 		f.signals[fileNoFunctions] *= is(!u.isFunction())
 		for _, pair := range [...][2]int{
-			{fileBestText, funcText}, {fileBestTitle, funcTitle}, {fileBestName, funcName}, {fileBestPhrases, funcPhrases},
-			{fileCopiedCode, funcCopiedCode}, {fileMessage, funcMessage}, {fileMember, funcNamedMember}, {fileFrame, funcInnermost},
-			{fileCallee, funcCallee}, {fileCaller, funcCaller}, {fileRelative, funcRelative}, {fileTested, funcTested},
-			{filePoolBest, funcPool}, {fileCover, funcNameCover}, {fileTitleCover, funcTitleCover}, {fileOwner, funcOwnerNamed}, {fileBestNames, funcNames}, {fileBestLines, funcBestLines}, {fileNameProduct, funcNameOwner},
+			{fileBestRare, funcRare}, {fileBestLines, funcBestLines}, {fileBestPhrases, funcPhrases}, {fileBestNames, funcNames},
+			{fileNameAndOwner, funcNameAndOwner}, {fileCopiedCode, funcCopiedCode}, {fileMessage, funcMessage}, {fileMember, funcNamedMember},
+			{fileOwner, funcOwnerNamed}, {fileFrame, funcInnermost}, {fileCallee, funcCallee}, {fileTested, funcTested},
 		} {
 			raise(&f.signals[pair[0]], u.signals[pair[1]]*is(u.symbol != nil || pair[0] == fileMessage))
 		}
 	}
 	f.signals[fileBest] = float32(slices.Max(scores)) / 5
-	f.signals[fileFunctions] = float32(Softmax(scores)) / 5
+	Softmax(scores)
 	if s.request.Meaning != nil {
 		f.signals[fileMeaning] = float32(s.request.Meaning.OfFile(f.id))
 	}
@@ -75,15 +74,10 @@ func (s *Search) weighFile(f *file, model *Model) []float64 {
 
 type candidate struct {
 	*unit
-	ofFile, inFile float64
+	ofFile, inFile, score float64
 }
 
-// NewFile is what showing one more file is worth, beside showing the right function.
-var NewFile, Reserve = 0.5, 0.1
-
-// Rank chooses the hits. Each is the one that adds most to the chance of showing
-// the right function and the right file. So where one file is likely it gets
-// several hits, and where none is they are spread.
+// Rank scores the files that were read, and chooses the hits.
 func (s *Search) Rank(model *Model) *Ranking {
 	ranking := &Ranking{Files: s.matching, Hidden: s.hidden}
 	if len(s.read) == 0 {
@@ -99,22 +93,38 @@ func (s *Search) Rank(model *Model) *Ranking {
 	}
 	Softmax(ofFile)
 	ranking.Confidence = 1 / (1 + math.Exp(-dot(model.Confidence, ConfidenceOf(slices.Max(ofFile)))))
-	taken, files := make([]int, len(queues)), 0
-	for len(ranking.Hits) < s.request.Hits {
+	for i, queue := range queues {
+		for j := range queue {
+			queue[j].ofFile = ofFile[i]
+		}
+	}
+	for _, c := range choose(queues, s.request.Hits) {
+		ranking.Hits = append(ranking.Hits, s.hit(c, model))
+	}
+	return ranking
+}
+
+// choose takes, from each file's units in their order, the one that adds most to
+// the chance of showing the right file and the right function. So a file that is
+// likely gets several hits, and where none is they are spread.
+func choose(queues [][]candidate, count int) (chosen []candidate) {
+	// A reader looks at about ten hits. Room is kept among them for five files,
+	// unless those are very unlikely.
+	const page, filesOnPage, repeat, crowding = 10, 5, 0.7, 0.03
+	taken, files, ceiling := make([]int, len(queues)), 0, 1.0
+	for len(chosen) < count {
 		best, most := -1, -1.0
 		for i, queue := range queues {
 			if taken[i] == len(queue) {
 				continue
 			}
-			gain := ofFile[i] * queue[taken[i]].inFile
-			if taken[i] == 0 {
-				// Files come in their own order, however their functions share them out.
-				gain = ofFile[i] * NewFile
+			c := queue[taken[i]]
+			gain := c.ofFile
+			if taken[i] > 0 || files >= filesOnPage {
+				gain *= c.inFile * repeat
 			}
-			if taken[i] == 0 && files >= 5 {
-				gain = ofFile[i] * queue[0].inFile
-			} else if taken[i] > 0 && len(ranking.Hits) < 10 && 10-len(ranking.Hits) <= 5-files {
-				gain *= Reserve
+			if left := page - len(chosen); taken[i] > 0 && left > 0 && left <= filesOnPage-files {
+				gain *= crowding
 			}
 			if gain > most {
 				best, most = i, gain
@@ -127,12 +137,11 @@ func (s *Search) Rank(model *Model) *Ranking {
 			files++
 		}
 		c := queues[best][taken[best]]
-		c.ofFile, taken[best] = ofFile[best], taken[best]+1
-		hit := s.hit(c, model)
-		hit.Score = most
-		ranking.Hits = append(ranking.Hits, hit)
+		ceiling = min(ceiling, most)
+		c.score, taken[best] = ceiling, taken[best]+1
+		chosen = append(chosen, c)
 	}
-	return ranking
+	return chosen
 }
 
 // ConfidenceOf is the signals of Model.Confidence, from the first file's probability.
@@ -143,7 +152,8 @@ func ConfidenceOf(probability float64) []float32 {
 
 func (s *Search) hit(c candidate, model *Model) Hit {
 	f := c.file
-	hit := Hit{Path: f.path, Symbol: c.symbol, Start: c.start, End: c.end, OfFile: c.ofFile, InFile: c.inFile, Text: f.lines, Offsets: s.linesThatMatter(c.unit)}
+	hit := Hit{Path: f.path, Symbol: c.symbol, Start: c.start, End: c.end, Score: c.score,
+		OfFile: c.ofFile, InFile: c.inFile, Text: f.lines, Offsets: s.linesThatMatter(c.unit)}
 	if s.request.Explain {
 		hit.FileReasons = reasons(FileSignals[:], model.Files, f, s.read, func(f *file) []float32 { return f.signals[:] })
 		hit.Reasons = reasons(FunctionSignals[:], model.Functions, c.unit, f.units, func(u *unit) []float32 { return u.signals[:] })

@@ -11,6 +11,7 @@ import (
 	"pith/internal/base/scan"
 	"pith/internal/base/syntax"
 	"pith/internal/base/syntax/decl"
+	"pith/internal/base/syntax/lex"
 	"pith/internal/base/text"
 	"pith/internal/base/words"
 )
@@ -22,6 +23,7 @@ type file struct {
 	content []byte
 	lines   text.Lines
 	outline *syntax.Outline
+	regions lex.Regions
 	units   []*unit
 	prior   float32 // its probability by the index alone
 	signals [fileSignals]float32
@@ -123,7 +125,8 @@ func (s *scanner) eachIdentifier(content []byte, visit func(start, end int)) {
 
 // scan splits a file into units, and notes what each shares with the issue.
 func (s *scanner) scan(f *file) {
-	regions := syntax.Regions(f.outline.Language, f.content)
+	f.regions = syntax.Regions(f.outline.Language, f.content)
+	regions := f.regions
 	cursor := unitCursor{file: f, unitOf: make([]*unit, len(f.outline.Symbols)), last: -1}
 	var u *unit
 	var recent shingle
@@ -162,10 +165,8 @@ func (s *scanner) scan(f *file) {
 			}
 			previous = at
 		}
-		if key, isFull := recent.push(t.hash); isFull && !inComment {
-			if s.shingles[key] > 0 {
-				u.shingles = append(u.shingles, sharedShingle{key, kind == syntax.String, max(weights[0], weights[1], weights[2])})
-			}
+		if key, isFull := recent.push(t.hash); isFull && !inComment && s.shingles[key] {
+			u.shingles = append(u.shingles, sharedShingle{key, kind == syntax.String, max(weights[0], weights[1], weights[2])})
 		}
 	})
 	for _, u := range f.units {

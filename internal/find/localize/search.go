@@ -14,6 +14,7 @@ import (
 	"pith/internal/base/syntax"
 	"pith/internal/base/text"
 	"pith/internal/base/words"
+	"pith/internal/find/imports"
 	"pith/internal/find/issue"
 )
 
@@ -23,6 +24,7 @@ type Request struct {
 	Scope   glob.Pattern
 	Hits    int
 	Explain bool
+	Imports *imports.Cache
 	Meaning Meaning // nil for words alone
 }
 
@@ -73,6 +75,8 @@ func NewSearch(view *source.View, request Request) *Search {
 	s.query = newQuery(s.parsed)
 	s.describeFiles()
 	s.addForms()
+	s.addCompounds()
+	s.markDeclaredNames()
 	return s
 }
 
@@ -80,6 +84,7 @@ func NewSearch(view *source.View, request Request) *Search {
 func (s *Search) Weigh(model *Model) {
 	s.weighTerms(model)
 	s.weighNames()
+	s.weighFileNames()
 	s.weighPlaces(s.parsed)
 	s.weighQuotes(s.parsed.Quotes)
 	s.weighTests()
@@ -167,15 +172,12 @@ func (s *Search) Read(ctx context.Context, model *Model) error {
 	scores := make([]float64, len(s.read))
 	for i, f := range s.read {
 		scores[i] = dot(model.Shortlist, s.files[f.id].signals[:])
-		f.signals[fileShortlist] = float32(scores[i] / 5)
 	}
-	if len(scores) > 0 {
-		Softmax(scores)
-	}
+	Softmax(scores)
 	for i, f := range s.read {
 		f.prior = float32(scores[i])
 	}
-	s.weighEdges()
+	s.weighEdges(ctx)
 	s.scanners = nil
 	return nil
 }

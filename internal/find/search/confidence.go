@@ -12,7 +12,7 @@ func (r *Result) Sure() bool { return r.Confidence >= SureConfidence }
 // SureConfidence is the least confidence of a sure result.
 const SureConfidence = 0.75
 
-// confidenceWeights is fitted by `go run ./bench localization-fit`, which prints it.
+// confidenceWeights is fitted by `go run ./bench confidence-fit`, which prints it.
 var confidenceWeights = []float64{0, 1, 0, 0, 0}
 
 // ConfidenceSignals is what the confidence of a short query's ranking is worked

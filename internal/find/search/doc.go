@@ -13,7 +13,8 @@
 // "the" are dropped, and each of the other three becomes a concept. A concept
 // holds the terms that can stand for it: the word's stem, its usual
 // abbreviations, and the word joined to its neighbour, so that "sales tax" also
-// finds salestax. A word that is written as code, such as Cart.Tax, would also
+// finds salestax. A query in another European language also gets the project's
+// other forms of its words. A word that is written as code, such as Cart.Tax, would also
 // be kept as a name. This query has none.
 //
 // Next every file is scored from the postings of those terms (candidates.go).
@@ -45,6 +46,10 @@
 // before its uses. A query that matches no file is tried again as a literal. A
 // semantic search is the same ranking with one more part in each score, which
 // [Meaning] supplies. [Ranking] holds the weights.
+//
+// A query of several lines or many words, or a frame of a stack trace, is ranked
+// by package localize instead (pasted.go). Either way the result says how sure
+// it is of its first hit (confidence.go).
 //
 // # Patterns and paths
 //

@@ -1,19 +1,22 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
 	"strings"
 
 	"pith/internal/base/source"
+	"pith/internal/find/imports"
 	"pith/internal/find/localize"
 )
 
 // rankPasted fills a result with the functions that an issue's fix is likely to change.
 func rankPasted(ctx context.Context, view *source.View, request Request, result *Result) error {
 	ranking, err := localize.Run(ctx, view, localize.Request{
-		Text: request.Query, Scope: request.Scope, Hits: min(request.TopK, mostFilesRead) + runnersUp, Explain: request.Explain, Meaning: request.Meaning,
+		Text: request.Query, Scope: request.Scope, Hits: min(request.TopK, mostFilesRead) + runnersUp,
+		Explain: request.Explain, Meaning: request.Meaning, Imports: cmp.Or(request.Imports, &imports.Cache{}),
 	})
 	if err != nil {
 		return err

@@ -11,6 +11,7 @@ import (
 	"pith/internal/base/glob"
 	"pith/internal/base/index"
 	"pith/internal/base/source"
+	"pith/internal/find/imports"
 )
 
 // The sizes of the longest query, and of the longest pattern or path.
@@ -25,8 +26,9 @@ type Request struct {
 	TopK    int
 	Scope   glob.Pattern
 	Explain bool
-	Ranking *Ranking // nil for the default
-	Meaning Meaning  // nil for words alone
+	Ranking *Ranking       // nil for the default
+	Imports *imports.Cache // for a pasted issue; nil works, but keeps nothing
+	Meaning Meaning        // nil for words alone
 }
 
 // Meaning says how near the text of each file is to the query, by a model.

@@ -9,7 +9,7 @@ import (
 )
 
 type searchArgs struct {
-	Query    string `arg:"query,required,positional" alias:"q,pattern" doc:"A question, an identifier in any case style, a regex for exact, or words or a glob for files."`
+	Query    string `arg:"query,required,positional" alias:"q,pattern" doc:"A question, an identifier in any case style, a whole issue, trace or log, a regex for exact, or words or a glob for files."`
 	Action   string `arg:"action" alias:"mode" enum:"code,exact,files,semantic,transcript" default:"code" help:"exact: regex" doc:"code ranks symbols; exact matches a regex line by line; files finds paths; semantic adds a model's sense of meaning to code; transcript searches earlier sessions."`
 	Path     string `arg:"path" alias:"file_path,glob" help:"folder or glob" doc:"Search only this folder, file or glob."`
 	TopK     int    `arg:"top_k,rare" alias:"limit" default:"3" min:"1" doc:"How many hits; for exact, how many files."`
