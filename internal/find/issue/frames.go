@@ -141,7 +141,6 @@ func (p *parser) readFrame(line string) bool {
 	}
 	p.isOutermostFirst = strings.HasSuffix(frame.Path, ".py")
 	p.trace = append(p.trace, frame)
-	p.add(Log, fileStem(frame.Path)+" "+frame.Function())
 	return true
 }
 
@@ -195,11 +194,6 @@ func packageFolder(names []string) (folder string) {
 		folder += name + "/"
 	}
 	return folder
-}
-
-func fileStem(file string) string {
-	name := file[strings.LastIndexByte(file, '/')+1:]
-	return strings.TrimSuffix(name, path.Ext(name))
 }
 
 // withoutPaths notes the files that a line names, and shortens its links and

@@ -260,7 +260,7 @@ func (s *Search) weighFrames(f *file) {
 		case best == nil:
 		case p.isFrame:
 			raise(&best.signals[funcInTrace], p.sure)
-			raise(&best.signals[funcInnermost], p.sure/(1+p.depth))
+			raise(&best.signals[funcInnermost], p.sure*p.weight)
 		default:
 			raise(&best.signals[funcLineGiven], p.sure)
 		}

@@ -15,13 +15,15 @@ type place struct {
 	issue.Frame
 	sure    float32 // that it means this file
 	isFrame bool
-	depth   float32 // how many of the project's functions lie deeper in its trace
+	weight  float32 // highest for the innermost of the project's own frames
 }
 
 // weighPlaces finds the files of the issue's frames, paths and modules.
 func (s *Search) weighPlaces(parsed *issue.Issue) {
 	const mostFrames = 1000
 	s.places = map[int][]place{}
+	// Where nobody has put the fault into words, the trace is all there is to go by.
+	emphasis := 1 + is(!slices.ContainsFunc(parsed.Spans, func(span issue.Span) bool { return span.Part == issue.Prose }))
 	frames := 0
 	for _, trace := range parsed.Traces {
 		var depth float32
@@ -35,9 +37,9 @@ func (s *Search) weighPlaces(parsed *issue.Issue) {
 			}
 			ids, sure := s.filesOf(frame)
 			for _, id := range ids {
-				s.places[id] = append(s.places[id], place{frame, sure, true, depth})
+				s.places[id] = append(s.places[id], place{frame, sure, true, emphasis / (1 + depth)})
 				raise(&s.files[id].signals[fileInTrace], sure)
-				raise(&s.files[id].signals[fileInnermost], sure/(1+depth))
+				raise(&s.files[id].signals[fileInnermost], sure*emphasis/(1+depth))
 			}
 			if len(ids) > 0 && s.files[ids[0]].isSource {
 				depth += sure
