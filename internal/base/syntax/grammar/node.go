@@ -6,6 +6,7 @@ import (
 
 	sitter "github.com/smacker/go-tree-sitter"
 
+	"pith/internal/base/syntax/facts"
 	"pith/internal/base/words"
 )
 
@@ -22,6 +23,8 @@ type Node struct {
 	tree     *tree
 	children []*Node
 	expanded bool
+	visited  bool
+	value    facts.Ref
 }
 
 type tree struct {
@@ -35,6 +38,8 @@ type tree struct {
 	undisguised []byte
 	// skipped is how many bytes the parser was shown before the text.
 	skipped int
+	// offset is where text starts in its file.
+	offset int
 }
 
 func parse(language *sitter.Language, text []byte) (*tree, error) {

@@ -10,6 +10,7 @@ import (
 
 	"pith/internal/base/notebook"
 	"pith/internal/base/syntax/decl"
+	"pith/internal/base/syntax/facts"
 	"pith/internal/base/syntax/grammar"
 	"pith/internal/base/syntax/lex"
 )
@@ -44,6 +45,25 @@ type Language struct {
 	Bracketed bool
 	// CountsEnums says that a member of an enum is a number, which it may take from its place.
 	CountsEnums bool
+
+	// Dialect is how its names resolve. Without one it has no facts, and its words are matched.
+	Dialect *facts.Dialect
+	// Names finds the facts with a grammar, in a worker.
+	Names *grammar.Names
+	// Extract finds them in its place: in process, unless the language has Names too.
+	Extract func(out *facts.Builder) error
+}
+
+// Facts gives a text's facts, encoded. If the language has Names, it runs C code.
+func (l *Language) Facts(text []byte) (encoded []byte, err error) {
+	out := facts.NewBuilder(text)
+	if l.Extract != nil {
+		err = l.Extract(out)
+	} else {
+		code, rules, _ := l.code(text)
+		_, err = cmp.Or(l.Names.Grammar, l.Grammar).Extract(out, l.Names, code, 0, rules)
+	}
+	return out.Finish(), err
 }
 
 // Outline finds a text's declarations. Unless the language has Scan, it runs C code.

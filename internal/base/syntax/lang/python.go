@@ -23,6 +23,8 @@ var python = Language{
 		lex.Quoted(`"`).With(formatted), lex.Quoted(`'`).With(formatted),
 	},
 	NeverAfter: ". @ { > return import from raise in is not and or if elif await yield assert except with as",
+	Dialect:    &pythonDialect,
+	Names:      &pythonNames,
 	Grammar: &grammar.Grammar{
 		Parsers: grammar.Parsers{parser.GetLanguage},
 		Rules: []rule{

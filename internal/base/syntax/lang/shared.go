@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"pith/internal/base/syntax/decl"
+	"pith/internal/base/syntax/facts"
 	"pith/internal/base/syntax/grammar"
 	"pith/internal/base/words"
 )
@@ -14,6 +15,8 @@ type (
 	found    = grammar.Found
 	rule     = grammar.Rule
 	rewriter = grammar.Rewriter
+	walker   = grammar.Walker
+	ref      = facts.Ref
 )
 
 // shownWith exports what has one of some modifiers.
