@@ -30,32 +30,33 @@ type cacheKey struct {
 
 // memoryCache keeps two generations. When the newer is full the older is
 // dropped, and with it all that was not used since.
-type memoryCache struct {
+type memoryCache[T any] struct {
 	mutex        sync.Mutex
-	newer, older map[cacheKey]*Outline
+	newer, older map[cacheKey]T
 	size, limit  int
+	footprint    func(T) int
 }
 
-func (m *memoryCache) get(key cacheKey) (*Outline, bool) {
+func (m *memoryCache[T]) get(key cacheKey) (T, bool) {
 	m.mutex.Lock()
-	outline, isNew := m.newer[key]
+	item, isNew := m.newer[key]
 	old, isOld := m.older[key]
 	m.mutex.Unlock()
 	if !isNew && isOld {
 		m.put(key, old)
 		return old, true
 	}
-	return outline, isNew
+	return item, isNew
 }
 
-func (m *memoryCache) put(key cacheKey, outline *Outline) {
-	size := footprint(outline)
+func (m *memoryCache[T]) put(key cacheKey, item T) {
+	size := m.footprint(item)
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	if m.newer == nil || m.size+size > m.limit/2 {
-		m.older, m.newer, m.size = m.newer, map[cacheKey]*Outline{}, 0
+		m.older, m.newer, m.size = m.newer, map[cacheKey]T{}, 0
 	}
-	m.newer[key], m.size = outline, m.size+size
+	m.newer[key], m.size = item, m.size+size
 }
 
 func footprint(outline *Outline) int {
@@ -68,25 +69,27 @@ func footprint(outline *Outline) int {
 	return size
 }
 
-// diskCache keeps a file for each outline. Every failure is a miss.
+// diskCache keeps a file for each text. Every failure is a miss.
 type diskCache struct {
-	dir   string
-	limit int64
+	dir     string
+	limit   int64
+	version int
 }
 
 func (d diskCache) path(key cacheKey) string {
-	return filepath.Join(d.dir, fmt.Sprintf("%02d", key.hash%diskFolders), fmt.Sprintf("%016x.%s.%d", key.hash, key.language, extractorVersion))
+	return filepath.Join(d.dir, fmt.Sprintf("%02d", key.hash%diskFolders), fmt.Sprintf("%016x.%s.%d", key.hash, key.language, d.version))
+}
+
+func (d diskCache) read(key cacheKey) []byte {
+	if d.dir == "" {
+		return nil
+	}
+	data, _ := os.ReadFile(d.path(key))
+	return data
 }
 
 func (d diskCache) get(key cacheKey) (*Outline, bool) {
-	if d.dir == "" {
-		return nil, false
-	}
-	data, err := os.ReadFile(d.path(key))
-	if err != nil {
-		return nil, false
-	}
-	outline, err := decode(data)
+	outline, err := decode(d.read(key))
 	if err == nil && outline.Problem != "" {
 		if info, err := os.Stat(d.path(key)); err != nil || time.Since(info.ModTime()) > problemLifetime {
 			return nil, false
@@ -95,13 +98,14 @@ func (d diskCache) get(key cacheKey) (*Outline, bool) {
 	return outline, err == nil
 }
 
-func (d diskCache) put(key cacheKey, outline *Outline) {
-	const trimOneIn, largeOutline, blockSize = 16, 64 << 10, 4 << 10
+func (d diskCache) put(key cacheKey, outline *Outline) { d.write(key, encode(outline)) }
+
+func (d diskCache) write(key cacheKey, data []byte) {
+	const trimOneIn, blockSize = 16, 4 << 10
 	if d.dir == "" {
 		return
 	}
-	data := encode(outline)
-	if safefile.WriteCache(d.path(key), data) == nil && (key.hash/diskFolders%trimOneIn == 0 || len(data) > largeOutline) {
+	if safefile.WriteCache(d.path(key), data) == nil && (key.hash/diskFolders%trimOneIn == 0 || int64(len(data)) > d.limit/diskFolders/32) {
 		share := d.limit / diskFolders
 		safefile.Prune(filepath.Dir(d.path(key)), int(share/blockSize), share)
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"pith/internal/base/syntax/facts"
 	"pith/internal/base/syntax/grammar"
 	"pith/internal/base/syntax/lang"
 	"pith/internal/base/syntax/lex"
@@ -28,18 +29,25 @@ const (
 
 // Parser outlines and checks files. It is safe for concurrent use.
 type Parser struct {
-	memory    memoryCache
-	disk      diskCache
-	workers   *worker.Pool
-	timeLimit time.Duration
+	memory        memoryCache[*Outline]
+	disk          diskCache
+	factsInMemory memoryCache[*facts.File]
+	factsOnDisk   diskCache
+	workers       *worker.Pool
+	timeLimit     time.Duration
 }
 
 // NewParser makes a parser that keeps outlines under cacheDir, or only in memory
 // if that is empty. It does no work yet.
 func NewParser(cacheDir string) *Parser {
-	p := &Parser{memory: memoryCache{limit: maxMemoryBytes}, workers: worker.NewPool(workerRole), timeLimit: timeLimit}
+	p := &Parser{
+		memory:        memoryCache[*Outline]{limit: maxMemoryBytes, footprint: footprint},
+		factsInMemory: memoryCache[*facts.File]{limit: maxFactsInMemory, footprint: (*facts.File).Size},
+		workers:       worker.NewPool(workerRole), timeLimit: timeLimit,
+	}
 	if cacheDir != "" {
-		p.disk = diskCache{filepath.Join(cacheDir, "outlines"), maxDiskBytes}
+		p.disk = diskCache{filepath.Join(cacheDir, "outlines"), maxDiskBytes, extractorVersion}
+		p.factsOnDisk = diskCache{filepath.Join(cacheDir, "facts"), maxFactsOnDisk, factsVersion}
 	}
 	return p
 }
@@ -163,6 +171,7 @@ const (
 	workerRole = "parser"
 	askOutline = 'o'
 	askErrors  = 'e'
+	askFacts   = 'f'
 )
 
 func (p *Parser) ask(ctx context.Context, question byte, language *lang.Language, text []byte) ([]byte, error) {
@@ -176,8 +185,11 @@ func init() { worker.Serve(workerRole, answer) }
 func answer(request []byte) []byte {
 	name, text, _ := bytes.Cut(request[1:], []byte("\n"))
 	language := named(string(name))
-	if request[0] == askOutline {
+	switch request[0] {
+	case askOutline:
 		return encode(extract(language, text))
+	case askFacts:
+		return extractFacts(language, text)
 	}
 	syntaxErrors, err := language.SyntaxErrors(text)
 	if err != nil {

@@ -131,7 +131,7 @@ func TestAnswersAreTheSameWarmColdAndWithADamagedCache(t *testing.T) {
 
 func TestCachesAreBounded(t *testing.T) {
 	outline := &Outline{Doc: strings.Repeat("a", 1000)}
-	memory, disk := memoryCache{limit: 20_000}, diskCache{t.TempDir(), diskFolders * 8 * 4096}
+	memory, disk := memoryCache[*Outline]{limit: 20_000, footprint: footprint}, diskCache{t.TempDir(), diskFolders * 8 * 4096, extractorVersion}
 	busy := cacheKey{"python", 1}
 	memory.put(busy, outline)
 	for i := range uint64(100) {

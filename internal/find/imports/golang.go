@@ -32,8 +32,13 @@ func (r *Resolver) goModules() []module {
 	return r.modulesBy("go.mod", func(content []byte) string { return valueOf(content, "module") })
 }
 
-// RequiresGoModules reports whether a file's module depends on more than the standard library.
-func (r *Resolver) RequiresGoModules(file string) bool {
+// IsModuleRoot reports whether the path that imports a folder may end in another name than the folder's.
+func (r *Resolver) IsModuleRoot(folder string) bool {
+	return folder == "." || r.exists(path.Join(folder, "go.mod"))
+}
+
+// RequiresLibraries reports whether a file's module depends on more than the standard library.
+func (r *Resolver) RequiresLibraries(file string) bool {
 	own, inModule := enclosing(r.goModules(), file)
 	return inModule && valueOf(r.read(path.Join(own.folder, "go.mod")), "require") != ""
 }

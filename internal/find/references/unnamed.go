@@ -62,7 +62,7 @@ func mayBeCalledFromOutside(resolver *scope.Resolver, d scope.Definition) string
 	if d.IsMember() && (!isGo || d.Kind == decl.Method) && isConventional && (!isSealed || words.Among(d.Name, serialHooks)) {
 		return "the language or its standard library may call a method of this name"
 	}
-	if isGo && d.Kind == decl.Method && d.Exported && resolver.Imports.RequiresGoModules(d.File.Path) {
+	if isGo && d.Kind == decl.Method && d.Exported && resolver.Imports.RequiresLibraries(d.File.Path) {
 		return "a library may call this through an interface of its own"
 	}
 	for _, match := range decorator().FindAllStringSubmatch(head, -1) {

@@ -68,9 +68,12 @@ func Decode(data []byte) (*File, error) {
 		tables[i], rest = rest[4:end], rest[end:]
 	}
 	return &File{
-		Package: NameID(binary.LittleEndian.Uint32(data[8:])), Partial: data[12] == 1,
+		Package: NameID(binary.LittleEndian.Uint32(data[8:])), Partial: data[12] == 1, size: len(data),
 		Scopes: cast[Scope](tables[0]), Bindings: cast[Binding](tables[1]), Exprs: cast[Expr](tables[2]),
 		Opens: cast[Open](tables[3]), Rewrites: cast[Rewrite](tables[4]), lists: cast[int32](tables[5]),
 		byName: cast[BindingID](tables[6]), nameEnds: cast[int32](tables[7]), names: unsafe.String(unsafe.SliceData(tables[8]), len(tables[8])),
 	}, nil
 }
+
+// Size is the memory that decoded facts hold, in bytes.
+func (f *File) Size() int { return f.size }

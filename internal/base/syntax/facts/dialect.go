@@ -39,6 +39,10 @@ type Dialect struct {
 	ClassBody bool
 	// Extensions: a type may get members from an ExtensionScope in another file.
 	Extensions bool
+	// Conforms: such a scope may also give the type more bases.
+	Conforms bool
+	// PlainResults: a library's function that is given none of the project's values returns none.
+	PlainResults bool
 	// Embeds: bases only lend their members, so that nothing overrides them but by an interface.
 	Embeds bool
 	// Overloads: methods of one name differ by their parameters, and one hides only those like it.

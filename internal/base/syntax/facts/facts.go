@@ -44,6 +44,7 @@ type File struct {
 	byName   []BindingID // sorted by name, then scope, then ID
 	nameEnds []int32
 	names    string // all of them, sorted
+	size     int
 }
 
 // ScopeKind is what a scope is the inside of.
@@ -146,11 +147,11 @@ const (
 	Prototype
 	// Reopened: a type that may have more parts, in any file.
 	Reopened
-	// Optional: a parameter with a default, or a member that an implementation may lack.
+	// Optional: a parameter with a default, or a member that an implementation may lack, or an import that may fail.
 	Optional
 	// Variadic: a parameter that takes all further arguments.
 	Variadic
-	// Static: a member that overrides nothing.
+	// Static: a member that overrides and implements nothing, and has no Self if it is an object literal's.
 	Static
 	// Injected: a library hands it to the parameters that bear its name, as pytest does a fixture.
 	Injected

@@ -1,6 +1,7 @@
 package grammar
 
 import (
+	"strconv"
 	"strings"
 	"sync"
 
@@ -60,7 +61,7 @@ func (g *Grammar) Extract(out *facts.Builder, names *Names, code []byte, offset 
 		return 0, err
 	}
 	defer t.close()
-	if t.offset = offset; t.root.hasError() || t.undisguised != nil {
+	if t.origin = offset; t.root.hasError() || t.undisguised != nil {
 		out.SetPartial()
 	}
 	return (&Walker{Builder: out, names: names}).Visit(t.root), nil
@@ -71,7 +72,7 @@ func (n *Node) Span() facts.Span {
 	if n == nil {
 		return facts.Span{}
 	}
-	return facts.Span{Start: n.Start + n.tree.offset, End: n.End + n.tree.offset}
+	return facts.Span{Start: n.Start + n.tree.origin, End: n.End + n.tree.origin}
 }
 
 // Parts are a node's children without keywords, punctuation and comments.
@@ -91,6 +92,14 @@ func (n *Node) First() *Node {
 		if child.isPart() {
 			return child
 		}
+	}
+	return nil
+}
+
+// Last is the last node on a path, or nil. It tells a field from an earlier node whose type has the same name.
+func (n *Node) Last(path string) *Node {
+	if picked := n.All(path); len(picked) > 0 {
+		return picked[len(picked)-1]
 	}
 	return nil
 }
@@ -210,7 +219,7 @@ func Name(space facts.Space, role facts.Role) Visit {
 
 // Member gives the rule for a node that names, at one path, a member of what is at another.
 func Member(of, name string) Visit {
-	return func(w *Walker, n *Node) facts.Ref { return w.Member(w.Visit(n.Get(of)), n.Get(name)) }
+	return func(w *Walker, n *Node) facts.Ref { return w.Member(w.Visit(n.Get(of)), n.Last(name)) }
 }
 
 // Through gives the rule for a node whose value is that of the node on a path.
@@ -235,4 +244,33 @@ func Literal(builtin string) Visit {
 		w.Rest(n)
 		return w.Builtin(builtin)
 	}
+}
+
+// Tree spells out the tree of some code, for those who write rules.
+func (g *Grammar) Tree(code []byte, rules lex.Rules) (string, error) {
+	t, err := g.parse(code, rules)
+	if err != nil {
+		return "", err
+	}
+	defer t.close()
+	var out strings.Builder
+	var write func(n *Node)
+	write = func(n *Node) {
+		if n.Field != "" {
+			out.WriteString(n.Field + ":")
+		}
+		if n.First() == nil && n.isPart() {
+			out.WriteString(n.Type + "=" + strconv.Quote(n.Text()))
+			return
+		}
+		out.WriteString(n.Type)
+		for i, child := range n.Children() {
+			out.WriteString(map[bool]string{true: "(", false: " "}[i == 0])
+			if write(child); n == t.root || child == n.children[len(n.children)-1] {
+				out.WriteString(map[bool]string{true: "\n", false: ")"}[n == t.root])
+			}
+		}
+	}
+	write(t.root)
+	return out.String(), nil
 }

@@ -38,8 +38,8 @@ type tree struct {
 	undisguised []byte
 	// skipped is how many bytes the parser was shown before the text.
 	skipped int
-	// offset is where text starts in its file.
-	offset int
+	// origin is where text starts in its file.
+	origin int
 }
 
 func parse(language *sitter.Language, text []byte) (*tree, error) {

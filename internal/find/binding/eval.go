@@ -1,0 +1,512 @@
+package binding
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"pith/internal/base/syntax/facts"
+	"pith/internal/base/words"
+)
+
+// The methods by which a prelude says what a loop and an index take from a type.
+const (
+	eachMember  = "__each__"
+	indexMember = "__index__"
+)
+
+// eval gives what an expression may be.
+func (r *Resolver) eval(u *unit, ref facts.Ref) values {
+	expr := &u.Exprs[ref]
+	args := func() (args []values) {
+		for _, arg := range u.Refs(expr.Args) {
+			args = append(args, r.eval(u, arg))
+		}
+		return args
+	}
+	switch expr.Op {
+	case facts.OpName, facts.OpMember:
+		return r.valuesOf(r.meaning(u, ref))
+	case facts.OpCall:
+		return r.called(u, ref)
+	case facts.OpInstance:
+		return r.eval(u, expr.Of).instances()
+	case facts.OpGeneric:
+		return r.generic(u, expr.Of, args())
+	case facts.OpList:
+		elements := r.union(u, u.Refs(expr.Args))
+		if expr.Args == 0 {
+			elements = unknown
+		}
+		return withArgs(r.builtin(u, u.Name(expr.Name)), []values{elements})
+	case facts.OpIndex:
+		return r.eval(u, expr.Of).each(func(v value) values { return r.element(v, indexMember) })
+	case facts.OpEach:
+		return r.eval(u, expr.Of).each(func(v value) values { return r.element(v, eachMember) })
+	case facts.OpTuple:
+		return values{{kind: tupleValue, args: args()}}
+	case facts.OpItem:
+		return r.eval(u, expr.Of).each(func(v value) values { return r.item(v, int(expr.Args)) })
+	case facts.OpUnion:
+		return r.union(u, u.Refs(expr.Args))
+	case facts.OpSelf, facts.OpSuper:
+		return r.self(u, expr.Scope).each(func(v value) values {
+			v.instance, v.above = v.instance && expr.Role != facts.AsType, expr.Op == facts.OpSuper
+			return values{v}
+		})
+	case facts.OpModule:
+		return values{r.module(u, u.Name(expr.Name), expr.Flags)}
+	case facts.OpNamespace:
+		return values{{kind: namespaceValue, def: def{u: u}, name: u.Name(expr.Name)}}
+	case facts.OpBuiltin:
+		return r.builtin(u, u.Name(expr.Name))
+	case facts.OpScope:
+		return r.scopeValue(place{u, facts.ScopeID(expr.Of)})
+	case facts.OpParameter:
+		return r.expectedArgument(u, expr.Of, int(expr.Args))
+	}
+	return unknown
+}
+
+// union looks at no more of a long list than could differ.
+func (r *Resolver) union(u *unit, options []facts.Ref) (all values) {
+	for i, option := range options {
+		if i == 4*maxValues {
+			return all.with(value{})
+		}
+		all = all.with(r.eval(u, option)...)
+	}
+	return all
+}
+
+func (r *Resolver) scopeValue(p place) values {
+	v := value{kind: typeValue, def: def{p.u, p.scope().Owner}, body: p.id, instance: p.scope().Kind == facts.ObjectScope}
+	switch p.scope().Kind {
+	case facts.FunctionScope:
+		v.kind = functionValue
+	case facts.NamespaceScope, facts.ExtensionScope:
+		return r.selfOf(p)
+	}
+	return values{v}
+}
+
+func (r *Resolver) builtin(u *unit, name string) values {
+	if m := r.inPrelude(query{name: name, space: facts.Types, from: u}); m.isFound() {
+		return r.valuesOf(m).instances()
+	}
+	return values{{kind: libraryValue, def: def{u: u}, name: name, instance: true}}
+}
+
+func withArgs(vs values, args []values) values {
+	return vs.each(func(v value) values {
+		switch v = v.asLibrary(); v.kind {
+		case typeValue, libraryValue:
+			v.args = args
+		case functionValue:
+			v.env = v.env.bind(v.place(), args)
+		}
+		return values{v}
+	})
+}
+
+// generic gives the type arguments of an alias to its own parameters, and any other's to the type.
+func (r *Resolver) generic(u *unit, of facts.Ref, args []values) values {
+	if u.Exprs[of].Op <= facts.OpMember {
+		for _, b := range r.resolve(u, of).found {
+			if b.kind() == facts.Alias && b.binding().Body != 0 {
+				return (*env)(nil).bind(b.body(), args).apply(r.valueOf(b.def))
+			}
+		}
+	}
+	return withArgs(r.eval(u, of), args)
+}
+
+func (r *Resolver) valuesOf(m meaning) values {
+	all := m.others
+	for i, b := range m.found {
+		// The parts of one type have the same members.
+		if i == 0 || !b.isType() || !b.has(facts.Reopened) || !r.same(b.def, m.found[0].def) {
+			all = all.with(b.env.apply(r.valueOf(b.def))...)
+		}
+	}
+	return all
+}
+
+// valueOf gives what a binding holds.
+func (r *Resolver) valueOf(d def) values {
+	binding := d.binding()
+	switch binding.Kind {
+	case facts.Function, facts.Constructor:
+		return values{{kind: functionValue, def: d, body: binding.Body}}
+	case facts.Type, facts.Interface, facts.Object:
+		return values{{kind: typeValue, def: d, body: binding.Body, instance: binding.Kind == facts.Object}}
+	case facts.TypeParameter:
+		return values{{kind: parameterValue, def: d}}
+	}
+	return remember(&r.memos, &r.values, d, unknown, func() values {
+		switch {
+		case binding.Kind == facts.Property && binding.Body != 0 && len(parameters(d.body())) > 0:
+			return nil // a setter
+		case binding.Kind == facts.Property && binding.Body != 0 && binding.Type == 0:
+			return r.result(d.body())
+		case binding.Type != 0:
+			return r.eval(d.u, binding.Type).instances()
+		case binding.Kind == facts.Parameter:
+			return r.untypedParameter(d)
+		case binding.Kind != facts.Variable || binding.Value != 0 && !d.u.dialect.Dynamic:
+			return r.eval(d.u, binding.Value)
+		}
+		held := r.assigned(d)
+		if binding.Value != 0 || len(held) == 0 || d.u.dialect.Dynamic {
+			held = r.eval(d.u, binding.Value).with(held...)
+		}
+		// What is only ever null here is set somewhere else.
+		if len(held) == 0 {
+			return unknown
+		}
+		return held
+	})
+}
+
+// assigned gives the values that a variable's own file writes to it.
+func (r *Resolver) assigned(d def) (held values) {
+	name := d.binding().Name
+	start, end := int32(0), d.u.Scopes[facts.FileScope].End
+	if d.isLocal() {
+		start, end = d.place().scope().Start, d.place().scope().End
+	}
+	for _, ref := range d.u.writesOf(name) {
+		use := &d.u.Exprs[ref]
+		if use.Start >= start && use.Start < end && (use.Op == facts.OpMember) == d.isMember() || use.Op == facts.OpName && d.u.dialect.ImplicitSelf {
+			if slices.ContainsFunc(r.meaning(d.u, ref).found, func(b bound) bool { return b.def == d }) {
+				held = held.with(r.eval(d.u, facts.Ref(use.Args))...)
+			}
+		}
+	}
+	return held
+}
+
+func (u *unit) writesOf(name facts.NameID) []facts.Ref {
+	if u.writes == nil {
+		u.writes = map[facts.NameID][]facts.Ref{}
+		for i := range u.Exprs {
+			if use := &u.Exprs[i]; use.Role == facts.Write {
+				u.writes[use.Name] = append(u.writes[use.Name], facts.Ref(i))
+			}
+		}
+	}
+	return u.writes[name]
+}
+
+// untypedParameter takes a type from what the place of a lambda expects.
+func (r *Resolver) untypedParameter(d def) values {
+	held := unknown
+	if d.binding().Value != 0 && !d.u.dialect.Dynamic {
+		held = r.eval(d.u, d.binding().Value)
+	}
+	if expected := r.expectedOf(d.place()); len(expected) > 0 {
+		position := slices.Index(parameters(d.place()), d)
+		held = expected.each(func(function value) values { return function.env.apply(r.parameterType(function, position)) })
+	}
+	if d.u.dialect.Dynamic {
+		return held.with(r.assigned(d)...)
+	}
+	return held
+}
+
+// expectedOf gives the functions that a lambda stands in for.
+func (r *Resolver) expectedOf(lambda place) (functions values) {
+	for _, ref := range lambda.u.Refs(lambda.scope().Bases) {
+		for _, v := range r.eval(lambda.u, ref).instances() {
+			if v.kind == typeValue && v.body != 0 && v.id != 0 && v.def.kind() == facts.Interface && len(r.callables(v)) == 0 {
+				v = r.onlyMethod(v)
+			}
+			functions = append(functions, slices.DeleteFunc(r.callables(v), func(f value) bool { return f.place() == lambda })...)
+		}
+	}
+	return functions
+}
+
+// onlyMethod gives the first method of an interface, which is the one that a lambda implements.
+func (r *Resolver) onlyMethod(v value) value {
+	for _, id := range v.u.Members(v.body) {
+		if d := (def{v.u, id}); d.kind() == facts.Function && !d.has(facts.Optional|facts.Static) {
+			return value{kind: functionValue, def: d, body: d.binding().Body, env: v.environment()}
+		}
+	}
+	return value{}
+}
+
+func parameters(function place) (found []def) {
+	for _, id := range function.u.Members(function.id) {
+		if d := (def{function.u, id}); d.kind() == facts.Parameter {
+			found = append(found, d)
+		}
+	}
+	return found
+}
+
+// parameterType gives what a function declares at a position.
+func (r *Resolver) parameterType(function value, position int) values {
+	all := parameters(function.place())
+	if last := len(all) - 1; last >= 0 && position >= last && all[last].has(facts.Variadic) {
+		return r.valueOf(all[last]).each(func(v value) values { return r.element(v, indexMember) })
+	}
+	if position < 0 || position >= len(all) || all[position].binding().Type == 0 {
+		return unknown
+	}
+	return r.valueOf(all[position])
+}
+
+// accepts reports whether a call may have the right number of arguments for a binding.
+func accepts(d def, u *unit, call facts.Ref) bool {
+	if !d.isCallable() || d.binding().Body == 0 || call == 0 || u.Exprs[call].Flags&facts.Spread != 0 {
+		return true
+	}
+	least, most := arity(d)
+	count := len(u.Refs(u.Exprs[call].Args))
+	// A receiver may be passed as the first argument.
+	if slices.ContainsFunc(d.u.Members(d.binding().Body), func(id facts.BindingID) bool { return d.u.Bindings[id].Kind == facts.Receiver }) {
+		most++
+	}
+	return least <= count && count <= most
+}
+
+func arity(d def) (least, most int) {
+	const unlimited = 1 << 20
+	for _, parameter := range parameters(d.body()) {
+		if most++; parameter.has(facts.Variadic) {
+			most += unlimited
+		} else if !parameter.has(facts.Optional) {
+			least++
+		}
+	}
+	return least, most
+}
+
+// callables gives the functions that calling a value runs.
+func (r *Resolver) callables(v value) (functions values) {
+	if v.kind == typeValue && v.instance && !v.above {
+		v = r.underlying(v)
+	}
+	switch {
+	case v.kind == functionValue && v.body != 0:
+		return values{v}
+	case v.kind == moduleValue:
+		for _, whole := range r.wholes(v) {
+			for _, held := range r.valueOf(whole) {
+				if held.kind != moduleValue {
+					functions = append(functions, r.callables(held)...)
+				}
+			}
+		}
+	case v.kind == typeValue && (!v.instance || v.above):
+		for _, b := range r.constructors(v) {
+			functions = append(functions, value{kind: functionValue, def: b.def, body: b.binding().Body, env: b.env})
+		}
+	case v.kind == typeValue && v.u.dialect.CallMember != "":
+		functions = slices.Clone(r.valuesOf(r.member(v, query{name: v.u.dialect.CallMember, from: v.u})))
+	}
+	return slices.DeleteFunc(functions, func(f value) bool { return f.kind != functionValue || f.body == 0 })
+}
+
+// constructors gives those of a type, or of its nearest base that has any.
+func (r *Resolver) constructors(v value) (found []bound) {
+	own := func(owner value) bool {
+		if owner.kind == typeValue && owner.body != 0 {
+			for _, id := range owner.u.Members(owner.body) {
+				if d := (def{owner.u, id}); d.kind() == facts.Constructor {
+					found = append(found, bound{d, owner.environment()})
+				}
+			}
+		}
+		return len(found) > 0
+	}
+	if v.above || !own(v) {
+		_ = slices.ContainsFunc(v.environment().apply(r.lineage(v)), own)
+	}
+	return found
+}
+
+// fitting keeps the overloads that accept a call, if any does.
+func fitting(functions values, u *unit, call facts.Ref) values {
+	if len(functions) < 2 {
+		return functions
+	}
+	fit := slices.DeleteFunc(slices.Clone(functions), func(f value) bool { return f.kind == functionValue && f.id != 0 && !accepts(f.def, u, call) })
+	if len(fit) == 0 {
+		return functions
+	}
+	return fit
+}
+
+// called gives the result of a call.
+func (r *Resolver) called(u *unit, call facts.Ref) values {
+	return remember(&r.memos, &r.opened, site{u, call}, unknown, func() values {
+		return fitting(r.eval(u, u.Exprs[call].Of), u, call).each(func(v value) values { return r.resultOfCalling(v, u, call) })
+	})
+}
+
+func (r *Resolver) resultOfCalling(v value, u *unit, call facts.Ref) values {
+	constructs := u.Exprs[u.Head(call)].Role == facts.Construct && u.Exprs[u.Exprs[call].Of].Op != facts.OpCall
+	switch v = v.asLibrary(); {
+	case v.kind == libraryValue:
+		return r.libraryResult(v, u, call, constructs)
+	case v.kind == moduleValue:
+		var held values
+		for _, whole := range r.wholes(v) {
+			held = held.with(r.valueOf(whole)...)
+		}
+		if len(held) > 0 && !slices.ContainsFunc(held, func(v value) bool { return v.kind == moduleValue }) {
+			return held.each(func(v value) values { return r.resultOfCalling(v, u, call) })
+		}
+	case v.kind == parameterValue && !v.instance:
+		return values{v}.instances()
+	case v.kind == typeValue && (!v.instance || constructs):
+		if v.instance = true; len(v.args) == 0 && v.body != 0 {
+			v.args = r.inferredArgs(v, u, call)
+		}
+		return values{v}
+	case v.kind == functionValue && v.id != 0 && constructs:
+		return values{{kind: typeValue, def: v.def, instance: true}}
+	case v.kind == functionValue && v.id != 0 && v.def.kind() == facts.Constructor:
+		return v.env.apply(r.selfOf(v.def.place()))
+	}
+	functions := fitting(r.callables(v), u, call)
+	if len(functions) == 0 {
+		return unknown
+	}
+	return functions.each(func(function value) values {
+		result := r.result(function.place())
+		if result.isOpen() {
+			result = r.infer(function, u, call, true).apply(function.env.apply(result))
+		} else {
+			result = function.env.apply(result)
+		}
+		return result
+	})
+}
+
+// inferredArgs gives the type arguments that a constructor's arguments imply.
+func (r *Resolver) inferredArgs(v value, u *unit, call facts.Ref) (args []values) {
+	open := typeParameters(v.place())
+	if len(open) == 0 {
+		return nil
+	}
+	var e *env
+	if constructors := r.constructors(v); len(constructors) > 0 {
+		e = r.infer(value{kind: functionValue, def: constructors[0].def, body: constructors[0].binding().Body}, u, call, true)
+	}
+	for _, parameter := range open {
+		args = append(args, e.apply(values{{kind: parameterValue, def: parameter}}))
+	}
+	return args
+}
+
+// libraryResult takes a capital letter for the sign of a type, where nothing else says so.
+func (r *Resolver) libraryResult(v value, u *unit, call facts.Ref, constructs bool) values {
+	dialect, result := u.dialect, value{kind: libraryValue, def: def{u: u}, instance: true}
+	mayBeOwn := func(arg facts.Ref) bool {
+		return slices.ContainsFunc(r.eval(u, arg), func(v value) bool { return !v.isOutside() || len(v.args) > 0 })
+	}
+	switch {
+	case dialect.PlainResults && len(v.args) == 0 && (v.above || !slices.ContainsFunc(u.Refs(u.Exprs[call].Args), mayBeOwn)):
+		return values{result}
+	case words.Among(v.name, dialect.Wrappers) && len(v.args) == 0 && u.Exprs[call].Args != 0:
+		v.args = []values{r.eval(u, u.Refs(u.Exprs[call].Args)[0])}
+	case constructs:
+	case dialect.PlainResults || v.instance || v.above || strings.IndexFunc(v.name, unicode.IsUpper) != 0:
+		return unknown
+	}
+	v.instance, v.above = true, false
+	return values{v}
+}
+
+// infer gives a function's type parameters the types of a call's arguments.
+// Lambdas are left out while their own parameters are being typed.
+func (r *Resolver) infer(function value, u *unit, call facts.Ref, withLambdas bool) (e *env) {
+	for i, arg := range u.Refs(u.Exprs[call].Args) {
+		if wanted := function.env.apply(r.parameterType(function, i)); wanted.isOpen() && (withLambdas || u.Exprs[arg].Op != facts.OpScope) {
+			e = r.unify(e, wanted, r.eval(u, arg), 0)
+		}
+	}
+	return e
+}
+
+// expectedArgument gives the type that a call's callee wants at a position.
+func (r *Resolver) expectedArgument(u *unit, call facts.Ref, position int) values {
+	return fitting(r.eval(u, u.Exprs[call].Of), u, call).each(func(callee value) values {
+		functions := fitting(r.callables(callee), u, call)
+		if len(functions) == 0 && (callee.asLibrary().isOutside() || callee.kind == functionValue && callee.u.isPrelude) {
+			return values{r.outside(u, callee.asLibrary().typeName())}
+		} else if len(functions) == 0 {
+			return unknown
+		}
+		return functions.each(func(function value) values {
+			wanted := function.env.apply(r.parameterType(function, position))
+			if wanted.isOpen() {
+				wanted = r.infer(function, u, call, false).apply(wanted)
+			}
+			return wanted
+		})
+	})
+}
+
+// result gives what a function returns.
+func (r *Resolver) result(function place) values {
+	return remember(&r.memos, &r.results, function, unknown, func() values {
+		if scope := function.scope(); scope.Result == 0 {
+			return r.eval(function.u, scope.Returns)
+		}
+		return r.eval(function.u, function.scope().Result).instances()
+	})
+}
+
+// element gives what a loop or an index takes from a value.
+func (r *Resolver) element(v value, method string) values {
+	if v.kind == tupleValue {
+		return values(slices.Concat(v.args...)).instances()
+	}
+	if wrapped := r.unwrapped(v); wrapped != nil && wrapped[0].isOutside() && len(wrapped[0].args) > 0 {
+		return wrapped.each(func(v value) values { return r.element(v, method) })
+	}
+	for _, owner := range append(values{v.asLibrary()}, v.environment().apply(r.lineage(v))...) {
+		if !owner.isOutside() {
+			continue
+		}
+		if owner.kind == typeValue && owner.body != 0 {
+			for _, id := range owner.u.In(owner.u.named(method, 0), owner.body) {
+				return owner.environment().apply(r.result(def{owner.u, id}.body()))
+			}
+		}
+		switch {
+		case owner.above:
+		case len(owner.args) == 0 && v.kind == libraryValue && v.u.dialect.PlainResults && !words.Among(v.name, v.u.dialect.Unknowns):
+			return values{{kind: libraryValue, def: def{u: v.u}, instance: true}}
+		case len(owner.args) > 0 && method == eachMember:
+			return owner.args[0].instances()
+		case len(owner.args) > 0:
+			return owner.args[len(owner.args)-1].instances()
+		}
+	}
+	return unknown
+}
+
+// item gives what unpacking takes from a value at a position.
+func (r *Resolver) item(v value, position int) values {
+	switch {
+	case position == facts.ExpectedResult:
+		expected := r.expectedOf(v.place())
+		if len(expected) == 0 {
+			return nil
+		}
+		return expected.each(func(function value) values { return function.env.apply(r.result(function.place())) })
+	case v.kind == tupleValue && position < len(v.args) && v.instance:
+		return v.args[position].instances()
+	case v.kind == tupleValue && position < len(v.args):
+		return v.args[position]
+	case v.kind == tupleValue:
+		return unknown
+	}
+	return r.element(v, eachMember)
+}

@@ -1,0 +1,524 @@
+package binding
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"pith/internal/base/syntax"
+	"pith/internal/base/syntax/facts"
+	"pith/internal/find/imports"
+)
+
+// Certainty is how sure it is that a name means a definition. The order is from strongest to weakest.
+type Certainty uint8
+
+// The degrees of certainty.
+const (
+	Certain Certainty = iota
+	Possible
+	// Unlikely is ruled out only by a type that nothing enforces, or by an import that may be the project's own under an alias.
+	Unlikely
+	// Other is shown to mean something else.
+	Other
+)
+
+func (c Certainty) String() string { return [...]string{"certain", "possible", "unlikely", "other"}[c] }
+
+// Use is one name in the text, judged against some targets.
+type Use struct {
+	Path       string
+	Start, End int
+	Certainty  Certainty
+	// Role is Declared for the name of a target, or of a relative.
+	Role facts.Role
+	// Related says that it means what a target overrides or implements, or what overrides a target.
+	Related bool
+	// Alias says that the text spells another name, which leads to a target. A rename leaves it.
+	Alias bool
+
+	site
+	// isWhole says that both halves of a shorthand mean a target.
+	isWhole bool
+}
+
+// Arguments gives the number of arguments that a call passes, if it is one and they can be counted.
+func (u Use) Arguments() (count int, known bool) {
+	if u.u == nil {
+		return 0, false
+	}
+	use := &u.u.Exprs[u.ref]
+	if use.Role != facts.Call && use.Role != facts.Construct || use.Args == 0 || u.u.Exprs[use.Args].Flags&facts.Spread != 0 {
+		return 0, false
+	}
+	return len(u.u.Refs(u.u.Exprs[use.Args].Args)), true
+}
+
+// Renamed says how to give a use a new name: the text of its file from start to end becomes replacement.
+// Where both halves of a shorthand are renamed, Uses gives only one, which is plainly replaced.
+func (u Use) Renamed(text []byte, newName string) (start, end int, replacement string) {
+	if u.u == nil {
+		return u.Start, u.End, newName
+	}
+	name := u.u.Name(u.u.Exprs[u.ref].Name)
+	if written := string(text[u.Start:u.End]); written != name && u.u.dialect.Respell != nil {
+		newName = u.u.dialect.Respell(written, name, newName)
+	}
+	for _, rewrite := range u.u.Rewrites {
+		if rewrite.Of == u.ref && !u.isWhole {
+			return int(rewrite.Start), int(rewrite.End), u.u.Name(rewrite.Before) + newName + u.u.Name(rewrite.After)
+		}
+	}
+	return u.Start, u.End, newName
+}
+
+// Search is every name in the code that might be some targets'.
+type Search struct {
+	// Uses are in order of path and offset, one for each place. Those that are Other are among them.
+	Uses []Use
+
+	covered map[string]bool
+}
+
+// Covers reports whether each word of a file's code that is not in Uses is known to be no use.
+// It is false for a file in another language, with no facts, or that did not wholly parse.
+func (s *Search) Covers(path string) bool { return s.covered[path] }
+
+// maxAliases bounds the other names that are followed for one search.
+const maxAliases = 200
+
+// sought is one name to search for.
+type sought struct {
+	name string
+	// in, if it is set, is the only file in which the name counts.
+	in *unit
+	// isDerived says that a language makes the name from the target's, so that nothing need declare it.
+	isDerived bool
+}
+
+// Uses searches for the uses of some definitions of one name. It reads no file whose facts are cached.
+func (r *Resolver) Uses(targets []Definition) (*Search, error) {
+	m := &matcher{Resolver: r, verdicts: map[def]verdict{}, followed: map[*unit]bool{}, found: &Search{covered: map[string]bool{}}}
+	for _, target := range targets {
+		if target.IsBound() {
+			m.targets = append(m.targets, target.def)
+		}
+	}
+	if len(m.targets) == 0 {
+		return m.found, nil
+	}
+	m.seed()
+	for i := 0; i < min(len(m.queue), maxAliases); i++ {
+		if err := m.search(m.queue[i]); err != nil {
+			return nil, err
+		}
+	}
+	slices.SortStableFunc(m.found.Uses, func(a, b Use) int {
+		return cmp.Or(strings.Compare(a.Path, b.Path), a.Start-b.Start, int(a.Certainty)-int(b.Certainty))
+	})
+	merged := m.found.Uses[:0]
+	for _, use := range m.found.Uses {
+		if last := len(merged) - 1; last < 0 || merged[last].Path != use.Path || merged[last].Start != use.Start {
+			merged = append(merged, use)
+		} else if use.Certainty == Certain && use.site != merged[last].site {
+			merged[last].isWhole = true
+		}
+	}
+	m.found.Uses = merged
+	return m.found, r.ctx.Err()
+}
+
+// matcher judges names against some targets.
+type matcher struct {
+	*Resolver
+	found    *Search
+	targets  []def
+	name     string
+	queue    []sought
+	verdicts map[def]verdict
+	followed map[*unit]bool
+	// isLent says that a member bears the target's name for it, so that files which never import it may use that.
+	isLent bool
+}
+
+type verdict struct {
+	Certainty
+	related bool
+}
+
+func (m *matcher) seek(s sought) {
+	if s.name != "" && !slices.Contains(m.queue, s) && !slices.Contains(m.queue, sought{name: s.name}) {
+		m.queue = append(m.queue, s)
+	}
+}
+
+func (m *matcher) seed() {
+	m.name = m.targets[0].name()
+	m.seek(sought{name: m.name})
+	for _, language := range syntax.Languages() {
+		if dialect := syntax.Dialect(language); dialect != nil && dialect.Spellings != nil && imports.Family(language) == m.targets[0].u.family {
+			for _, spelling := range dialect.Spellings(m.name) {
+				m.seek(sought{name: spelling, isDerived: true})
+			}
+		}
+	}
+	for _, target := range m.targets {
+		if target.kind() != facts.Constructor {
+			continue
+		}
+		for _, owner := range m.selfOf(target.place()) {
+			for _, made := range append([]value{owner}, m.subtypesOf(owner)...) {
+				if made.id != 0 && m.constructs(made.def) {
+					m.seek(sought{name: made.def.name()})
+				}
+			}
+		}
+	}
+}
+
+// constructs reports whether making an instance of a type runs a target.
+func (m *matcher) constructs(made def) bool {
+	return made.isType() && slices.ContainsFunc(m.targets, func(target def) bool {
+		return target.kind() == facts.Constructor && slices.ContainsFunc(m.constructors(m.valueOf(made)[0]), func(b bound) bool { return m.same(b.def, target) })
+	})
+}
+
+// reachOf keeps those of some files that could name a binding.
+func (r *Resolver) reachOf(d def, paths []string) []string {
+	folder := path.Dir(d.u.path)
+	switch {
+	case d.isLocal() && d.kind() != facts.Parameter:
+		return []string{d.u.path}
+	case d.u.dialect.Sharing != facts.ByFolder:
+		return paths
+	case d.has(facts.Private) || d.isLocal():
+		return inFolder(paths, folder)
+	case d.isMember() || r.Imports.IsModuleRoot(folder):
+		return paths
+	}
+	reach := slices.Concat(inFolder(paths, folder), intersection(paths, r.FilesWith(path.Base(folder))))
+	slices.Sort(reach)
+	return slices.Compact(reach)
+}
+
+func (m *matcher) search(s sought) error {
+	units, first := []*unit{s.in}, m.targets[0]
+	if s.in == nil {
+		all := m.filesNaming(first.u.dialect, s.name)
+		paths := all
+		if s.name == m.name && !m.isLent {
+			paths = nil
+			for _, target := range m.targets {
+				paths = append(paths, m.reachOf(target, all)...)
+			}
+			slices.Sort(paths)
+			paths = slices.Compact(paths)
+			for _, file := range all {
+				if _, within := slices.BinarySearch(paths, file); !within {
+					m.found.covered[file] = imports.Family(m.View.Language(file)) == first.u.family
+				}
+			}
+		}
+		if m.Limit > 0 && len(paths) > m.Limit {
+			return ErrLimit
+		}
+		units = m.unitsOf(paths, first.u.family, nil)
+	}
+	wasLent := m.isLent
+	for _, u := range units {
+		if err := m.ctx.Err(); err != nil {
+			return err
+		}
+		if s.name == m.name {
+			m.found.covered[u.path] = !u.Partial
+		}
+		m.scan(u, s)
+	}
+	if m.isLent && !wasLent && s.name == m.name {
+		return m.search(s)
+	}
+	return nil
+}
+
+func (m *matcher) scan(u *unit, s sought) {
+	ids := u.names(s.name, 0)
+	if s.isDerived {
+		ids = append(slices.Clone(ids), u.names(m.name, 0)...) // the text may spell what a fact means otherwise
+	}
+	for _, id := range ids {
+		name := u.Name(id)
+		isAlias := name != m.name && (u.dialect.FoldCase == 0 || !strings.EqualFold(name, m.name))
+		for i := range u.Exprs {
+			expr, ref := &u.Exprs[i], facts.Ref(i)
+			if expr.Name != id || expr.Op > facts.OpStray || expr.Op == facts.OpDeclare && !expr.IsName() && !(def{u, facts.BindingID(expr.Of)}).has(facts.Forwards) {
+				continue
+			}
+			use := m.judge(u, ref, s, isAlias)
+			if use.Certainty == Certain {
+				m.seekAliases(u, ref)
+			}
+			if expr.Flags&facts.Implied != 0 && expr.Op != facts.OpDeclare {
+				use.Alias = true
+			} else if !expr.IsName() {
+				continue
+			}
+			if use.Certainty <= Possible || !use.Alias {
+				m.found.Uses = append(m.found.Uses, use)
+			}
+		}
+	}
+}
+
+// seekAliases queues the other names that a file gives to what an expression names.
+func (m *matcher) seekAliases(u *unit, ref facts.Ref) {
+	if u.forwarders == nil {
+		u.forwarders = map[facts.Ref][]facts.BindingID{}
+		for id := range u.Bindings {
+			if binding := &u.Bindings[id]; binding.Flags&facts.Forwards != 0 {
+				to := binding.Value
+				for u.Exprs[to].Op == facts.OpGeneric {
+					to = u.Exprs[to].Of
+				}
+				u.forwarders[to] = append(u.forwarders[to], facts.BindingID(id))
+			}
+		}
+	}
+	for _, id := range u.forwarders[ref] {
+		switch alias := (def{u, id}); {
+		case alias.name() == facts.Whole || alias.name() == defaultExport:
+			m.seekImporters(u)
+		case alias.name() == m.name:
+			m.isLent = m.isLent || alias.isMember() && u.dialect.Embeds
+		case alias.isLocal() || alias.has(facts.Private) && !alias.isMember() && u.dialect.Sharing == facts.ByImport:
+			m.seek(sought{name: alias.name(), in: u})
+		default:
+			m.seek(sought{name: alias.name()})
+		}
+	}
+}
+
+// seekImporters queues the names that a module's importers give to it, or to its default export.
+func (m *matcher) seekImporters(module *unit) {
+	if m.followed[module] {
+		return
+	}
+	m.followed[module] = true
+	for _, importer := range m.Imports.Importers(module.path) {
+		u := m.unit(importer.Path)
+		if u == nil {
+			continue
+		}
+		m.seek(sought{name: defaultExport, in: u})
+		for i := range u.Exprs {
+			expr, ref := &u.Exprs[i], facts.Ref(i)
+			if expr.Op != facts.OpModule || !slices.Contains(m.filesOf(m.module(u, u.Name(expr.Name), expr.Flags)), module.path) {
+				continue
+			}
+			// A module that is taken whole and never named, as by import("./page"), may be used for its default.
+			if m.seekAliases(u, ref); expr.End > expr.Start && len(u.forwarders[ref]) == 0 && !slices.ContainsFunc(u.Exprs, func(e facts.Expr) bool { return e.Op == facts.OpMember && e.Of == ref }) {
+				m.found.Uses = append(m.found.Uses, Use{Path: u.path, Start: int(expr.Start), End: int(expr.End), Certainty: Possible, Role: facts.Imported, Alias: true})
+			}
+		}
+	}
+}
+
+func (m *matcher) judge(u *unit, ref facts.Ref, s sought, isAlias bool) Use {
+	expr, res := &u.Exprs[ref], m.resolve(u, ref)
+	use := Use{Path: u.path, Start: int(expr.Start), End: int(expr.End), Role: expr.Role, Alias: isAlias, site: site{u, ref}}
+	best, worst := verdict{Certainty: Other}, Certain
+	weigh := func(v verdict) {
+		if worst = max(worst, v.Certainty); v.Certainty < best.Certainty || v.Certainty == best.Certainty && !v.related {
+			best = v
+		}
+	}
+	for _, b := range res.found {
+		v := m.verdictOn(b.def)
+		switch role := roleOf(expr, b.def); {
+		case role == facts.Construct && m.constructs(b.def):
+			v, use.Role = verdict{Certainty: Certain}, role
+		case v.Certainty <= Possible:
+			use.Role = role
+		}
+		// That two types only happen to fit says little of the uses of the one that is not the contract.
+		if v.related && v.Certainty == Possible && expr.Op != facts.OpDeclare && !b.place().scope().Structural {
+			v.Certainty = Unlikely
+		}
+		if v.Certainty == Other && expr.Op != facts.OpDeclare {
+			v.Certainty = m.despite(u, expr, b.def)
+		}
+		weigh(v)
+	}
+	for _, other := range res.others {
+		if !isAlias || s.isDerived || s.in == nil && expr.Op != facts.OpName {
+			weigh(verdict{Certainty: m.guess(u, expr, other, res, s.isDerived)})
+		} else {
+			weigh(verdict{Certainty: Other})
+		}
+	}
+	if best.Certainty == Certain && worst != Certain {
+		best.Certainty = Possible
+	}
+	passes := func(d def) bool {
+		return slices.ContainsFunc(m.targets, func(target def) bool { return m.same(d, target) })
+	}
+	if slices.ContainsFunc(res.through, passes) && len(m.meaning(u, ref).others) == 0 {
+		best = verdict{Certainty: Certain}
+	}
+	if expr.Op == facts.OpDeclare && len(res.through) > 0 && !passes(res.through[0]) {
+		use.Role = roleOfLent(res.through[0])
+	}
+	if expr.Flags&facts.Unsure != 0 {
+		best.Certainty = max(best.Certainty, Possible)
+	}
+	if use.Certainty, use.Related = best.Certainty, best.related; len(res.found) == 0 && use.Role == facts.Read && m.targets[0].isCallable() {
+		use.Role = facts.Passed
+	}
+	return use
+}
+
+// roleOfLent is the role of a declaration that only leads to another.
+func roleOfLent(d def) facts.Role {
+	switch {
+	case d.has(facts.Outward):
+		return facts.Exported
+	case d.kind() == facts.Import:
+		return facts.Imported
+	case d.isCallable():
+		return facts.Declared
+	}
+	return facts.Write
+}
+
+// verdictOn says whether a use of a binding is a use of a target.
+func (m *matcher) verdictOn(d def) verdict {
+	v, known := m.verdicts[d]
+	if known {
+		return v
+	}
+	v.Certainty = Other
+	isOwner := func(target def) bool {
+		return m.isNamedForOwner(d) && slices.ContainsFunc(m.selfOf(d.place()), func(owner value) bool { return owner.id != 0 && m.same(owner.def, target) })
+	}
+	if slices.ContainsFunc(m.targets, func(target def) bool { return m.same(d, target) || isOwner(target) }) {
+		v.Certainty = Certain
+	}
+	for i := 0; i < len(m.targets) && v.Certainty != Certain; i++ {
+		if strings.EqualFold(m.targets[i].name(), d.name()) {
+			v = verdict{min(v.Certainty, m.kinship(m.targets[i], d)), true}
+		}
+	}
+	v.related = v.related && v.Certainty != Other
+	m.verdicts[d] = v
+	return v
+}
+
+// despite judges a use that resolves to something else.
+func (m *matcher) despite(u *unit, use *facts.Expr, meant def) Certainty {
+	for _, target := range m.targets {
+		switch {
+		case target.has(facts.Injected) && meant.kind() == facts.Parameter && meant.name() == target.name():
+			return Possible
+		case use.Op == facts.OpMember && target.isMember() && meant.isMember() && u.dialect.Dynamic:
+			return Unlikely
+		}
+	}
+	return Other
+}
+
+// guess judges a name that is not known to be one of the project's bindings.
+func (m *matcher) guess(u *unit, use *facts.Expr, meant value, res resolution, isDerived bool) Certainty {
+	verdict := Other
+	for _, target := range m.targets {
+		switch {
+		case meant.kind == moduleValue || !m.couldStand(target, u, use, isDerived):
+		case meant.kind == unknownValue, res.unbound && (u.dialect.Ambient || u.dialect.Sharing == facts.ByNamespace || target.u == u):
+			return Possible
+		case target.isMember():
+			verdict = min(verdict, m.asMemberOf(target, res.missing, u))
+		case meant.path != "" && resembles(meant.path, target):
+			return Possible // the import names its file or folder, and may only have failed to resolve
+		case meant.kind == namespaceValue && use.Op == facts.OpMember && strings.HasSuffix(m.key(target), "."+meant.name):
+			return Possible // the path may start from a namespace that is opened unseen
+		case u.dialect.Sharing != facts.ByFolder && !target.has(facts.Private) && (meant.path != "" || res.unbound):
+			verdict = min(verdict, Unlikely)
+		}
+	}
+	return verdict
+}
+
+// asMemberOf judges a member that was sought in vain in types that are or extend a library's.
+func (m *matcher) asMemberOf(target def, searched values, u *unit) Certainty {
+	for _, owner := range m.selfOf(target.place()) {
+		// An extension of a library's type, or of any type, may reach types that it does not name.
+		if owner.kind != typeValue || owner.u.isPrelude {
+			return Possible
+		}
+		for _, v := range searched {
+			if !u.dialect.Embeds && (u.dialect.Dynamic || u.dialect.Conforms) && v.kind == typeValue && !v.u.isPrelude &&
+				(m.inherits(owner, m.containerOf(v, u).key) || slices.ContainsFunc(m.subtypesOf(owner), func(sub value) bool { return m.inherits(sub, m.containerOf(v, u).key) })) {
+				return Possible
+			}
+		}
+		// A trait of the project's may be implemented for a library's type.
+		if u.dialect.Conforms && owner.id != 0 && owner.def.kind() == facts.Interface {
+			return Possible
+		}
+	}
+	if u.dialect.Dynamic || u.dialect.Embeds && target.isCallable() {
+		return Unlikely
+	}
+	return Other
+}
+
+func resembles(imported string, target def) bool {
+	segments := strings.FieldsFunc(strings.TrimSuffix(imported, target.name()), func(r rune) bool { return strings.ContainsRune(`./:\@`, r) })
+	stem, _, _ := strings.Cut(path.Base(target.u.path), ".")
+	folder := path.Base(strings.TrimSuffix(path.Dir(target.u.path), "/src"))
+	return slices.Contains(segments, folder) || slices.Contains(segments, stem) && target.u.dialect.Sharing != facts.ByFolder
+}
+
+// couldStand reports whether a name of a target's kind could stand where a use does, whatever the types.
+func (m *matcher) couldStand(target def, u *unit, use *facts.Expr, isDerived bool) bool {
+	dialect := u.dialect
+	isByFolder := dialect.Sharing == facts.ByFolder
+	switch {
+	case use.Op == facts.OpDeclare:
+		return !target.isLocal() && !target.isMember()
+	case !use.Space.Meets(target.binding().Space) && !isDerived:
+		return false
+	case isByFolder && target.has(facts.Private) && path.Dir(u.path) != path.Dir(target.u.path):
+		return false
+	case use.Op == facts.OpKey:
+		return target.kind() == facts.Parameter || target.isMember() && !target.isCallable()
+	case target.isLocal():
+		scope := target.place().scope()
+		return use.Op == facts.OpStray && u == target.u && scope.Start <= use.Start && use.Start < scope.End
+	case use.Op == facts.OpStray:
+		return true
+	case use.Op == facts.OpName && target.isMember():
+		return dialect.ImplicitSelf || len(u.Opens) > 0 && dialect.BareModules || isDerived || u.dialect.Ambient && u == target.u
+	case use.Op == facts.OpName:
+		return !isByFolder || path.Dir(u.path) == path.Dir(target.u.path) || len(u.Opens) > 0
+	case !target.isMember():
+		return !isByFolder && (!target.has(facts.Private) || dialect.Includes) && (dialect.Dynamic || dialect.Ambient || m.mayBePath(u, use.Of))
+	case target.has(facts.Sealed) && dialect.Sharing == facts.ByImport && !dialect.Extensions && u != target.u:
+		return false
+	case dialect.Embeds && use.Role == facts.Write && target.isCallable():
+		return false
+	}
+	isCall := use.Role == facts.Call && !dialect.Dynamic && !isDerived && !dialect.Embeds
+	return !isCall || slices.ContainsFunc(m.parts(target), func(part def) bool { return accepts(part, u, facts.Ref(use.Args)) })
+}
+
+// mayBePath reports whether an expression could name a module or a namespace.
+func (m *matcher) mayBePath(u *unit, ref facts.Ref) bool {
+	switch u.Exprs[ref].Op {
+	case facts.OpModule, facts.OpNamespace, facts.OpScope:
+		return true
+	case facts.OpMember, facts.OpName:
+		return !slices.ContainsFunc(m.resolve(u, ref).found, func(b bound) bool { return b.kind() <= facts.Property }) &&
+			(u.Exprs[ref].Op == facts.OpName || m.mayBePath(u, u.Exprs[ref].Of))
+	}
+	return false
+}
