@@ -118,7 +118,13 @@ func (c *Call) decode() (*Tool, decoded, error) {
 		c.maxTokens = cmp.Or(asked.maxTokens, c.maxTokens)
 		return nil, asked, err
 	}
-	args, err := tool.decode(c.request.Args)
+	given := c.request.Args
+	for alias, preset := range tool.Presets {
+		if sameName(alias, c.request.Tool) {
+			given = preset.under(given, tool.Params())
+		}
+	}
+	args, err := tool.decode(c.Caller.Host.Profile.Presets[tool.Name].under(given, tool.Params()))
 	if c.maxTokens = cmp.Or(args.maxTokens, c.Caller.Host.BudgetOf(tool)); err == nil {
 		err = bans.Check(tool.Name, tool.Op, args.effect)
 	}

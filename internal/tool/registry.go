@@ -1,6 +1,7 @@
 package tool
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -23,6 +24,29 @@ type Profile struct {
 	Detail       Detail
 	// BudgetPercent scales default budgets. Zero stands for 100.
 	BudgetPercent int
+	// Presets holds, by tool, the arguments that its calls get in this profile.
+	Presets map[string]Preset
+}
+
+// Preset is arguments that stand in for a tool's defaults.
+type Preset map[string]any
+
+// under adds the preset's arguments to those of a call that does not give them.
+func (p Preset) under(given map[string]any, params []Param) map[string]any {
+	if len(p) == 0 {
+		return given
+	}
+	args := maps.Clone(p)
+	for key, value := range given {
+		if value == nil || isBlank(value) && p[key] != nil {
+			continue
+		}
+		if param := findParam(params, key); param != nil {
+			delete(args, param.Name)
+		}
+		args[key] = value
+	}
+	return args
 }
 
 // Listing is a tool under the name that a profile gives it.

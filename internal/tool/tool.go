@@ -41,6 +41,8 @@ type Tool struct {
 	Gateway bool
 	// Params lists the arguments, max_tokens among them.
 	Params func() []Param
+	// Presets holds, by alias, the arguments that a call under that name gets.
+	Presets map[string]Preset
 	decode func(args map[string]any) (decoded, error)
 }
 

@@ -63,7 +63,7 @@ func (a *app) toolCommand(declared *tool.Tool, global *pflag.FlagSet) *cobra.Com
 		if !isTerminal(os.Stdin) {
 			a.client.Stdin = os.Stdin
 		}
-		return a.call(command.Context(), declared.Name, argumentsOf(flags))
+		return a.call(command.Context(), cmp.Or(command.CalledAs(), declared.Name), argumentsOf(flags))
 	}
 	if i := slices.IndexFunc(declared.Params(), func(p tool.Param) bool { return p.Positional }); i >= 0 {
 		command.ValidArgs = declared.Params()[i].Enum

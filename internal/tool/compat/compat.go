@@ -14,6 +14,9 @@ var c3Tools = []string{
 	"filter", "session", "memory", "status", "agent", "project", "delegate", "bitbucket",
 }
 
+// c3Presets keeps C3's behaviour where pith's own defaults differ.
+var c3Presets = map[string]tool.Preset{}
+
 // Add gives a registry the other products' names for its tools, and a profile
 // for each product.
 func Add(registry *tool.Registry) {
@@ -21,6 +24,7 @@ func Add(registry *tool.Registry) {
 		for _, name := range names {
 			declared, _ := registry.Lookup(name) // each is always declared
 			aliases, declared.Aliases = append(aliases, prefix+name), []string{prefix + name}
+			declared.Presets = map[string]tool.Preset{prefix + name: c3Presets[name]}
 		}
 		return aliases
 	}
