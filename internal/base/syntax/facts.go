@@ -29,6 +29,12 @@ func Dialect(language string) *facts.Dialect {
 	return nil
 }
 
+// IsProgram reports whether a language has names that refer to definitions, unlike data, markup and prose.
+func IsProgram(language string) bool {
+	known := named(language)
+	return known != nil && !known.IsData
+}
+
 // IsScanned reports whether a language's outlines are made in process, far faster than its facts.
 func IsScanned(language string) bool {
 	known := named(language)

@@ -19,6 +19,8 @@ type Edge struct {
 	Certain  bool
 	// Dispatch says that the place names a member that To overrides or implements.
 	Dispatch bool
+	// Callback says that it calls a variable or a parameter in which To is put.
+	Callback bool
 }
 
 // IsCall reports whether the edge may run To: it calls it, constructs it or passes it as a value, or To is a property.

@@ -38,6 +38,7 @@ type Resolver struct {
 	files    map[string]*File
 	preludes map[*facts.Dialect]*unit
 	holders  map[string][]string
+	searched int
 	memos
 }
 
@@ -73,6 +74,9 @@ func (r *Resolver) WithTexts(texts map[string][]byte) *Resolver {
 	maps.Copy(edited.texts, texts)
 	return edited
 }
+
+// Work counts the files that were loaded, and each search of one. Those who ask many questions bound them by it.
+func (r *Resolver) Work() int { return len(r.units) + r.searched }
 
 // FilesWith lists the files that may hold a word, sorted. The caller must not change them.
 func (r *Resolver) FilesWith(word string) []string {

@@ -225,6 +225,7 @@ func (m *matcher) search(s sought) error {
 		}
 		units = m.unitsOf(paths, first.u.family, nil)
 	}
+	m.searched += len(units)
 	wasLent := m.isLent
 	for _, u := range units {
 		if err := m.ctx.Err(); err != nil {

@@ -9,6 +9,7 @@ import (
 
 var css = Language{
 	Name:       "css",
+	IsData:     true,
 	Extensions: ".css .scss .less",
 	Lexer:      cssLexer,
 	Scan: func(out *decl.Builder, rules lex.Rules) {

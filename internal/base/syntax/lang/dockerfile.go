@@ -12,6 +12,7 @@ import (
 
 var dockerfile = Language{
 	Name:       "dockerfile",
+	IsData:     true,
 	Extensions: ".dockerfile .containerfile",
 	FileNames:  "Dockerfile Containerfile dockerfile",
 	Lexer: lex.Rules{

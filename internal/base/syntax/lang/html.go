@@ -10,7 +10,7 @@ import (
 )
 
 var (
-	html   = Language{Name: "html", Extensions: ".html .htm .xhtml", Lexer: markupLexer, Embedded: splitMarkup, Grammar: javascript.Grammar}
+	html   = Language{Name: "html", IsData: true, Extensions: ".html .htm .xhtml", Lexer: markupLexer, Embedded: splitMarkup, Grammar: javascript.Grammar}
 	vue    = Language{Name: "vue", Extensions: ".vue", Lexer: markupLexer, Embedded: splitMarkup, Grammar: typescript.Grammar}
 	svelte = Language{Name: "svelte", Extensions: ".svelte", Lexer: markupLexer, Embedded: splitMarkup, Grammar: typescript.Grammar}
 )

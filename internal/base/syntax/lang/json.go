@@ -7,6 +7,7 @@ import (
 
 var json = Language{
 	Name:       "json",
+	IsData:     true,
 	Extensions: ".json .jsonc .json5 .webmanifest",
 	FileNames:  ".babelrc .eslintrc .swcrc",
 	Lexer:      lex.Rules{lex.Quoted(`"`), lex.Quoted(`'`), lex.SlashComment, lex.BlockComment},

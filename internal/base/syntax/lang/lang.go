@@ -29,6 +29,8 @@ type Language struct {
 	FileNames    string
 	Interpreters string // after #!, without a version
 	Lexer        lex.Rules
+	// IsData says that it is data, markup or prose, whose words refer to no definition.
+	IsData bool
 	// NeverAfter lists the words and marks that a declared name never follows on its line.
 	NeverAfter string
 

@@ -12,6 +12,7 @@ import (
 
 var markdown = Language{
 	Name:       "markdown",
+	IsData:     true,
 	Extensions: ".md .markdown .mdx .mdc",
 	Scan:       scanMarkdown,
 }

@@ -9,6 +9,7 @@ import (
 
 var toml = Language{
 	Name:       "toml",
+	IsData:     true,
 	Extensions: ".toml",
 	FileNames:  "Pipfile",
 	Lexer: lex.Rules{

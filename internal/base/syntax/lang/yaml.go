@@ -10,6 +10,7 @@ import (
 
 var yaml = Language{
 	Name:       "yaml",
+	IsData:     true,
 	Extensions: ".yaml .yml",
 	FileNames:  ".clang-format .clang-tidy",
 	Lexer: lex.Rules{
