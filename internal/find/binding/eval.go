@@ -409,8 +409,9 @@ func (r *Resolver) libraryResult(v value, u *unit, call facts.Ref, constructs bo
 	mayBeOwn := func(arg facts.Ref) bool {
 		return slices.ContainsFunc(r.eval(u, arg), func(v value) bool { return !v.isOutside() || len(v.args) > 0 })
 	}
+	isPlain := v.above || v.path != "" && dialect.IsPlain != nil && dialect.IsPlain(v.path)
 	switch {
-	case dialect.PlainResults && len(v.args) == 0 && (v.above || !slices.ContainsFunc(u.Refs(u.Exprs[call].Args), mayBeOwn)):
+	case dialect.PlainResults && len(v.args) == 0 && (isPlain || !slices.ContainsFunc(u.Refs(u.Exprs[call].Args), mayBeOwn)):
 		return values{result}
 	case words.Among(v.name, dialect.Wrappers) && len(v.args) == 0 && u.Exprs[call].Args != 0:
 		v.args = []values{r.eval(u, u.Refs(u.Exprs[call].Args)[0])}
@@ -467,6 +468,17 @@ func (r *Resolver) element(v value, method string) values {
 	if v.kind == tupleValue {
 		return values(slices.Concat(v.args...)).instances()
 	}
+	if v.kind == parameterValue {
+		return r.boundOf(v).each(func(limit value) values {
+			if limit.kind == parameterValue {
+				return unknown
+			}
+			return r.element(limit, method)
+		})
+	}
+	if yielded := r.yielded(v, method); len(yielded) > 0 {
+		return yielded
+	}
 	if wrapped := r.unwrapped(v); wrapped != nil && wrapped[0].isOutside() && len(wrapped[0].args) > 0 {
 		return wrapped.each(func(v value) values { return r.element(v, method) })
 	}
@@ -490,6 +502,21 @@ func (r *Resolver) element(v value, method string) values {
 		}
 	}
 	return unknown
+}
+
+// yielded gives what a loop takes from a function: the first or the last thing that it passes to its only parameter.
+func (r *Resolver) yielded(v value, method string) values {
+	if v = r.underlying(v); v.kind != functionValue || v.body == 0 || len(parameters(v.place())) != 1 {
+		return nil
+	}
+	return v.env.apply(r.parameterType(v, 0)).each(func(yield value) values {
+		if yield.kind != functionValue || yield.body == 0 {
+			return unknown
+		} else if method == eachMember {
+			return yield.env.apply(r.parameterType(yield, 0))
+		}
+		return yield.env.apply(r.parameterType(yield, len(parameters(yield.place()))-1))
+	})
 }
 
 // item gives what unpacking takes from a value at a position.

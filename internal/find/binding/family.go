@@ -90,7 +90,7 @@ func (r *Resolver) supplies(sub value, wanted def) bool {
 	m := r.member(sub, query{name: wanted.name(), from: sub.u})
 	if len(m.found) == 0 {
 		// A base outside the project may have it.
-		return slices.ContainsFunc(r.lineage(sub), func(base value) bool { return base.kind == libraryValue }) && sub.u.dialect.Embeds
+		return slices.ContainsFunc(r.lineage(sub), func(base value) bool { return base.kind == libraryValue && base.path != "" }) && sub.u.dialect.Embeds
 	}
 	return !sub.u.dialect.Embeds || slices.ContainsFunc(m.found, func(b bound) bool { return mayOverride(b.def, wanted) })
 }

@@ -58,7 +58,7 @@ func (v value) asLibrary() value {
 
 // boundMember looks in the bounds of a type parameter, of which any one may have the name.
 func (r *Resolver) boundMember(v value, q query) (m meaning) {
-	for _, limit := range r.eval(v.u, v.binding().Type).instances() {
+	for _, limit := range r.boundOf(v) {
 		if limit.kind == parameterValue {
 			continue
 		}
@@ -76,6 +76,19 @@ func (r *Resolver) boundMember(v value, q query) (m meaning) {
 		return unknownMeaning
 	}
 	return m
+}
+
+// boundOf gives the bounds of a type parameter. One that a method declares for its receiver has those of the type's own.
+func (r *Resolver) boundOf(v value) values {
+	if p := v.def.place(); v.binding().Type == 0 && p.scope().Kind == facts.ExtensionScope && v.u.dialect.Embeds {
+		position := slices.Index(typeParameters(p), v.def)
+		for _, owner := range r.selfOf(p) {
+			if owner.kind == typeValue && position < len(typeParameters(owner.place())) {
+				v.def = typeParameters(owner.place())[position]
+			}
+		}
+	}
+	return r.eval(v.u, v.binding().Type).instances()
 }
 
 func (r *Resolver) libraryMember(v value, q query) meaning {
@@ -353,6 +366,14 @@ func (r *Resolver) keyOf(v value, q query, use *facts.Expr) (m meaning) {
 			return r.lexical(q, use.Scope).or(unknownMeaning)
 		case underlying.isOutside() && underlying.path == "" && len(underlying.args) > 0:
 			return r.lexical(q, use.Scope)
+		case underlying.kind == libraryValue:
+			// A library's type may be a map, whose keys are variables.
+			if m := r.lexical(q, use.Scope); len(m.found) > 0 && m.found[0].kind() <= facts.Receiver {
+				if m.found[0].has(facts.Private) {
+					return m
+				}
+				return m.or(r.member(v, q))
+			}
 		}
 		return r.member(v, q)
 	}

@@ -1,6 +1,7 @@
 package binding
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -50,7 +51,7 @@ func (r *Resolver) submodule(module value, name string) value {
 func (r *Resolver) moduleMember(module value, q query) (m meaning) {
 	files := r.filesOf(module)
 	if module.u.dialect.Sharing == facts.ByFolder {
-		if home := r.packageHome(files, q.name); home != nil {
+		if home := r.packageHome(files, q); home != nil {
 			m = meaningOf(r.seenFrom(r.declaredIn(r.containerAt(place{home, facts.FileScope}), q.name), q), nil)
 		}
 	} else {
@@ -76,14 +77,20 @@ func (r *Resolver) moduleMember(module value, q query) (m meaning) {
 }
 
 // packageHome gives a file of a package that may declare a name. A generator may lie
-// in the same folder, as a program that a build tag keeps out.
-func (r *Resolver) packageHome(files []string, name string) *unit {
+// in the same folder, as a program that a build tag keeps out. Tests in that folder
+// also see what the package's own tests declare.
+func (r *Resolver) packageHome(files []string, q query) *unit {
 	if len(files) == 0 {
 		return nil
 	}
 	family := imports.Family(r.View.Language(files[0]))
-	for _, u := range r.unitsOf(intersection(files, r.FilesWith(name)), family, r.mayDeclare(name, true)) {
-		if u.Name(u.Package) != "main" {
+	holders, folder := intersection(files, r.FilesWith(q.name)), path.Dir(files[0])
+	isBeside := path.Dir(q.from.path) == folder
+	if isBeside {
+		holders = inFolder(r.FilesWith(q.name), folder)
+	}
+	for _, u := range r.unitsOf(holders, family, r.mayDeclare(q.name, true)) {
+		if name := u.Name(u.Package); name != "main" && (!isBeside || name != q.from.Name(q.from.Package)) {
 			return u
 		}
 	}

@@ -208,7 +208,11 @@ func (r *Resolver) mayDeclare(name string, atTop bool) func(file, language strin
 		}
 		if syntax.IsScanned(language) {
 			outline, err := r.View.Outline(r.ctx, file)
-			return err == nil && slices.ContainsFunc(outline.Symbols, func(symbol syntax.Symbol) bool { return symbol.Name == name })
+			isListed := err == nil && slices.ContainsFunc(outline.Symbols, func(symbol syntax.Symbol) bool { return symbol.Name == name })
+			// An outline leaves out the members of types that have no name.
+			if isListed || atTop || !dialect.Embeds {
+				return isListed
+			}
 		}
 		content, _ := r.View.Text(file) // a file that cannot be read declares nothing
 		if dialect.Declarers == "" || !atTop {

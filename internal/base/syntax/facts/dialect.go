@@ -43,6 +43,8 @@ type Dialect struct {
 	Conforms bool
 	// PlainResults: a library's function that is given none of the project's values returns none.
 	PlainResults bool
+	// IsPlain, with that, says of a library's path that its functions return none whatever they are given.
+	IsPlain func(path string) bool
 	// Embeds: bases only lend their members, so that nothing overrides them but by an interface.
 	Embeds bool
 	// Overloads: methods of one name differ by their parameters, and one hides only those like it.

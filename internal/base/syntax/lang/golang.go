@@ -13,4 +13,6 @@ var golang = Language{
 	NeverAfter: ". * & ! = : [ ] < > + - | return case go defer if range chan",
 	Scan:       func(out *decl.Builder, _ lex.Rules) { goscan.Scan(out) },
 	Bracketed:  true,
+	Dialect:    &goDialect,
+	Extract:    extractGo,
 }
