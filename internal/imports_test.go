@@ -53,7 +53,7 @@ func mayImport(importer, imported string) bool {
 			return slices.ContainsFunc(owners, func(owner string) bool { return within(importer, owner) })
 		}
 	}
-	return !within(imported, "pith")
+	return !within(imported, "pith") || imported == "pith/plugin" && layerOf(importer) == "front"
 }
 
 // Files are parsed, not listed by the go command, to see those of every system.

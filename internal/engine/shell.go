@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"pith/internal/base/changeset"
+	"pith/internal/base/next"
+	"pith/internal/base/progress"
 	"pith/internal/base/secret"
 	"pith/internal/base/text"
 	"pith/internal/change/guard"
@@ -76,9 +78,22 @@ func (p *Project) workingFolder(asked string) (string, error) {
 }
 
 func (p *Project) runNow(ctx context.Context, command shell.Command, filter bool, watch *shell.Watch) (*shell.Result, error) {
-	run, err := shell.Start(ctx, command)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	run, err := shell.Start(context.WithoutCancel(ctx), command)
 	if err != nil {
 		return nil, err
+	}
+	defer context.AfterFunc(ctx, run.Stop)()
+	// An operation that runs a command for its own ends needs the command's end.
+	if patience := progress.Patience(ctx, command.Timeout); patience < command.Timeout && p.Op == next.Shell && !p.isStep {
+		if run.WaitFor(ctx, patience); run.Running() && ctx.Err() == nil {
+			// With no room for a job, the command can only be waited for.
+			if job, err := p.Client.engine.jobs.Adopt(run, p.Root, watch); err == nil {
+				return p.handOver(ctx, job, filter)
+			}
+		}
 	}
 	run.Wait()
 	result, err := p.collect(ctx, run, filter)
@@ -86,6 +101,22 @@ func (p *Project) runNow(ctx context.Context, command shell.Command, filter bool
 		p.logRun(ctx, command.Line, result, watch)
 	}
 	return result, err
+}
+
+// handOver gives the output so far of a command that goes on as a job, because
+// the client is about to stop waiting.
+func (p *Project) handOver(ctx context.Context, job *shell.Job, filter bool) (*shell.Result, error) {
+	result, err := p.collect(ctx, job.Run, filter)
+	if err != nil {
+		return nil, err
+	}
+	if result.Job = job.ID; result.Status != shell.Running {
+		p.logRun(ctx, job.Line, result, job.End())
+		return result, nil
+	}
+	result.Warnings = append(result.Warnings, fmt.Sprintf("not finished, and a client may stop waiting now; it has %s in all, and %s waits for the rest",
+		job.Timeout, next.Shell.With("job", job.ID, "timeout", int(math.Ceil(job.Timeout.Seconds())))))
+	return result, nil
 }
 
 func (p *Project) collect(ctx context.Context, run *shell.Run, filter bool) (*shell.Result, error) {
@@ -134,7 +165,7 @@ func (p *Project) Job(ctx context.Context, r JobRequest) (*shell.Result, error) 
 	case r.Stop:
 		job.Stop()
 	case r.Wait > 0:
-		if job.WaitFor(ctx, r.Wait); ctx.Err() != nil {
+		if job.WaitFor(ctx, progress.Patience(ctx, r.Wait)); ctx.Err() != nil {
 			return nil, ctx.Err() // nobody would read the output that this call took
 		}
 	}

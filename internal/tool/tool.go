@@ -25,6 +25,12 @@ type Spec struct {
 	// Effect is all that any call may do. Arguments with a method
 	// Effect() engine.Effect say what one call does.
 	Effect engine.Effect
+	// Additive says that no call deletes or overwrites anything, nor runs what the agent names.
+	Additive bool
+	// RunsIfTrusted says that the project's code is run only where the user trusts it.
+	RunsIfTrusted bool
+	// Main marks the few tools of an agent's main loop, which a client should not hide behind a search.
+	Main bool
 	// MaxTokens is the default budget. If it is 0, max_tokens is still
 	// accepted, but is not listed.
 	MaxTokens int
@@ -43,7 +49,7 @@ type Tool struct {
 	Params func() []Param
 	// Presets holds, by alias, the arguments that a call under that name gets.
 	Presets map[string]Preset
-	decode func(args map[string]any) (decoded, error)
+	decode  func(args map[string]any) (decoded, error)
 }
 
 // decoded is a call whose arguments have been read.

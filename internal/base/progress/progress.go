@@ -2,7 +2,10 @@
 // never prints.
 package progress
 
-import "context"
+import (
+	"context"
+	"time"
+)
 
 // Listener hears that done of total steps are complete. Total is 0 if unknown.
 type Listener func(done, total int64, activity string)
@@ -19,4 +22,28 @@ func Report(ctx context.Context, done, total int64, activity string) {
 	if listen, found := ctx.Value(key{}).(Listener); found {
 		listen(done, total, activity)
 	}
+}
+
+// A Limit is how long whoever made a call may be expected to wait for it.
+type Limit struct {
+	time.Duration
+	// Renewed says that it takes reports of progress, and so will probably wait on.
+	Renewed bool
+}
+
+type limitKey struct{}
+
+// WithLimit returns a context whose caller has that limit.
+func WithLimit(ctx context.Context, limit Limit) context.Context {
+	return context.WithValue(ctx, limitKey{}, limit)
+}
+
+// Patience shortens a wait that would end too late for the answer to be heard.
+// A caller that takes progress, and asked for more than its limit, gets all of it.
+func Patience(ctx context.Context, wait time.Duration) time.Duration {
+	limit, found := ctx.Value(limitKey{}).(Limit)
+	if !found || limit.Renewed && wait > limit.Duration {
+		return wait
+	}
+	return min(wait, limit.Duration-limit.Duration/12)
 }

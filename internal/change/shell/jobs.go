@@ -39,13 +39,22 @@ type Jobs struct {
 
 // Start starts a job, and takes over its watch, which may be nil.
 func (j *Jobs) Start(command Command, root string, watch *Watch) (*Job, error) {
+	return j.add(func() (*Run, error) { return Start(context.Background(), command) }, root, watch)
+}
+
+// Adopt makes a job of a command that is running, and takes over its watch.
+func (j *Jobs) Adopt(run *Run, root string, watch *Watch) (*Job, error) {
+	return j.add(func() (*Run, error) { return run, nil }, root, watch)
+}
+
+func (j *Jobs) add(start func() (*Run, error), root string, watch *Watch) (*Job, error) {
 	j.mutex.Lock()
 	defer j.mutex.Unlock()
 	running := slices.DeleteFunc(slices.Clone(j.all), func(job *Job) bool { return !job.Running() })
 	if len(running) >= maxRunningJobs {
 		return nil, fmt.Errorf("%d jobs are running, which is the most; end one with %s%s", len(running), next.Shell.With("job", "ID", "stop", true), describe(running))
 	}
-	run, err := Start(context.Background(), command)
+	run, err := start()
 	if err != nil {
 		return nil, err
 	}

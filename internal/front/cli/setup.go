@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"pith/internal/base/budget"
+	"pith/internal/base/trust"
 	"pith/internal/client/models"
 	"pith/internal/engine"
 	"pith/internal/front/doctor"
@@ -26,7 +27,7 @@ func (a *app) setupCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "setup [CLIENT...]",
 		Short: "Connect your coding agents to pith.",
-		Long: "Adds the server to each client's settings, and a few marked lines to its instructions. Every other byte stays. " +
+		Long: "Adds the server to each client's settings, a few marked lines to its instructions, and a skill. Every other byte stays. " +
 			"CLIENT is " + strings.Join(setup.ClientNames(), ", ") + "; with none, it is each that is found.\n\n" +
 			"--profile, --read-only, --disable and --agent are passed on to the server.",
 		Example: examples(
@@ -45,7 +46,7 @@ func (a *app) setupCommand() *cobra.Command {
 		},
 	}
 	command.Flags().BoolVar(&flags.user, "user", false, "change your own settings, for every project, and not this project's")
-	command.Flags().BoolVar(&flags.hooks, "hooks", false, "also save notes before compaction, restore them at session start, and record the client's edits")
+	command.Flags().BoolVar(&flags.hooks, "hooks", false, "also keep notes across compaction, brief child agents, point to the code for a pasted issue, and check the client's edits")
 	command.Flags().BoolVar(&flags.filter, "filter", false, "also shorten the output of the client's noisy commands, after they have run")
 	command.Flags().BoolVar(&flags.dryRun, "dry-run", false, "show the changes as a diff, and make none")
 	command.Flags().BoolVar(&flags.remove, "remove", false, "take out all that set-up added; with --hooks or --filter, only that")
@@ -145,22 +146,46 @@ func (a *app) runSetup(ctx context.Context, request setup.Request, flags setupFl
 		return err
 	}
 	if added && !a.json {
-		a.offerModel(ctx)
+		// One reader, so that an answer typed ahead is not lost.
+		answers := bufio.NewReader(os.Stdin)
+		a.offerTrust(request.Root, answers)
+		a.offerModel(ctx, answers)
 	}
 	return plan.Err()
 }
 
-// offerModel asks only where a person can answer. Set-up has succeeded either way.
-func (a *app) offerModel(ctx context.Context) {
-	if !isTerminal(os.Stdin) || !isTerminal(os.Stdout) {
-		return
+// canAsk says that a person is there to answer.
+func canAsk() bool { return isTerminal(os.Stdin) && isTerminal(os.Stdout) }
+
+func confirms(answers *bufio.Reader, question string) bool {
+	fmt.Printf("\n%s [y/N] ", question)
+	answer, _ := answers.ReadString('\n')
+	return strings.HasPrefix(strings.ToLower(strings.TrimSpace(answer)), "y")
+}
+
+// offerTrust grants nothing unless a person says yes.
+func (a *app) offerTrust(root string, answers *bufio.Reader) {
+	const why = "Type checkers, tests and language servers can run this project's code, so pith starts them only in a project that you trust."
+	switch {
+	case root == "" || a.options.ReadOnly || trust.Has(root):
+	case !canAsk():
+		fmt.Println(why + " To allow that: pith trust")
+	case !confirms(answers, why+" Trust "+root+"?"):
+		fmt.Println("Later, then: pith trust")
+	default:
+		if err := trust.Grant(root); err != nil {
+			warn([]string{err.Error(), "to try again: pith trust"})
+		}
 	}
-	if _, err := models.For(models.Code); !errors.Is(err, models.ErrNone) {
+}
+
+// offerModel asks only where a person can answer. Set-up has succeeded either way.
+func (a *app) offerModel(ctx context.Context, answers *bufio.Reader) {
+	if _, err := models.For(models.Code); !canAsk() || !errors.Is(err, models.ErrNone) {
 		return
 	}
 	name := models.Code.Default()
-	fmt.Printf("\nSearch by meaning needs an embedding model. Download %s now? [y/N] ", name)
-	if answer, _ := bufio.NewReader(os.Stdin).ReadString('\n'); !strings.HasPrefix(strings.ToLower(strings.TrimSpace(answer)), "y") {
+	if !confirms(answers, "Search by meaning needs an embedding model. Download "+name+" now?") {
 		fmt.Println("Later, then: pith model pull")
 		return
 	}

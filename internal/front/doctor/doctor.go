@@ -65,7 +65,7 @@ func Examine(ctx context.Context, root string, clients []setup.Client) Report {
 		return r
 	}
 	r.checkMachine(root)
-	r.checkServer(ctx, "server", root, setup.Launch{Command: self, Args: []string{"mcp"}}, "see the message, and `pith status --view health`")
+	r.checkServer(ctx, "server", root, setup.Launch{Command: self, Args: []string{"mcp"}}, os.Environ(), "see the message, and `pith status --view health`")
 	if len(clients) == 0 {
 		clients = setup.Target{Root: root}.Detect()
 	}
@@ -130,7 +130,18 @@ func (r *Report) checkClient(ctx context.Context, client setup.Client, scope set
 			reinstall+"; or if you mean it, `pith trust`")
 	default:
 		launch.Command = program
-		r.checkServer(ctx, subject, root, launch, reinstall)
+		env, lost := client.Environment(launch, os.Environ())
+		r.checkServer(ctx, subject, root, launch, env, reinstall)
+		if len(lost) > 0 {
+			fix := "name them in the entry's env_vars"
+			if found.Outdated {
+				fix = "`" + again + "`"
+			}
+			r.add(Problem, subject, "does not hand on "+strings.Join(lost, ", ")+", so its server misses your settings", fix)
+		}
+	}
+	if found.Outdated {
+		r.add(Note, subject, "was set up by an earlier pith", "`"+again+"`")
 	}
 	if err == nil && !found.Guided {
 		r.add(Note, subject, "its instructions do not mention pith, so the agent may forget it", "`"+again+"`")

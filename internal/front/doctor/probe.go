@@ -24,8 +24,8 @@ const (
 	longestQuote = 400
 )
 
-func (r *Report) checkServer(ctx context.Context, subject, root string, launch setup.Launch, fix string) {
-	if detail, err := probe(ctx, root, launch); err != nil {
+func (r *Report) checkServer(ctx context.Context, subject, root string, launch setup.Launch, env []string, fix string) {
+	if detail, err := probe(ctx, root, launch, env); err != nil {
 		r.add(Problem, subject, secret.Mask(text.Shorten(err.Error(), longestQuote)), fix)
 	} else {
 		r.add(OK, subject, detail, "")
@@ -33,7 +33,7 @@ func (r *Report) checkServer(ctx context.Context, subject, root string, launch s
 }
 
 // probe starts a server as a client would, and talks to it.
-func probe(ctx context.Context, root string, launch setup.Launch) (string, error) {
+func probe(ctx context.Context, root string, launch setup.Launch, env []string) (string, error) {
 	serverIn, requests, err := os.Pipe()
 	if err != nil {
 		return "", err
@@ -44,11 +44,7 @@ func probe(ctx context.Context, root string, launch setup.Launch) (string, error
 		return "", errors.Join(err, serverIn.Close())
 	}
 	defer replies.Close()
-	command := proc.Command{Program: launch.Command, Args: launch.Args, Dir: root, Stdin: serverIn, Stdout: serverOut}
-	for name, value := range launch.Env {
-		command.Env = append(command.Env, name+"="+value)
-	}
-	server, err := proc.Start(ctx, command)
+	server, err := proc.Start(ctx, proc.Command{Program: launch.Command, Args: launch.Args, Dir: root, Inherit: env, Stdin: serverIn, Stdout: serverOut})
 	if err = errors.Join(err, serverIn.Close(), serverOut.Close()); err != nil {
 		return "", err
 	}

@@ -18,10 +18,12 @@ func Kinds() []Kind { return []Kind{Session, Filter} }
 
 // A Client is one program's contract for hooks.
 type Client struct {
-	Name   string
-	Flat   bool // its settings list commands, not groups, and its replies are not nested
-	Events []Event
-	agent  string // the name that it gives an MCP server
+	Name string
+	Flat bool // its settings list commands, not groups, and its replies are not nested
+	// PowerShell says that it runs hooks in that shell on Windows.
+	PowerShell bool
+	Events     []Event
+	agent      string // the name that it gives an MCP server
 }
 
 // An Event is a moment at which a client calls pith.
@@ -71,7 +73,7 @@ var clients = []Client{
 		{"preCompact", "", snapshot},
 		{"afterFileEdit", "", recordEdit},
 	}},
-	{Name: "gemini", agent: "gemini-cli-mcp-client", Events: []Event{
+	{Name: "gemini", agent: "gemini-cli-mcp-client", PowerShell: true, Events: []Event{
 		{"SessionStart", "", restore},
 		{"PreCompress", "", snapshot},
 		{"AfterTool", "^(write_file|replace)$", recordEdit},

@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -13,6 +14,8 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"pith/internal/base/parallel"
+	"pith/internal/base/trust"
+	"pith/internal/base/workspace"
 	"pith/internal/tool"
 )
 
@@ -28,6 +31,7 @@ type client struct {
 	cancel   context.CancelFunc
 	work     sync.WaitGroup
 	listed   atomic.Pointer[[]string] // the pins, as the client last knew them
+	answered atomic.Bool              // a stateless client has named its folders
 
 	mutex sync.Mutex
 	// asking ends when the latest question about the roots is answered or overdue.
@@ -52,6 +56,7 @@ func (c *client) findRoots() {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	c.asking = asking
+	c.answered.Store(false)
 	c.work.Go(func() {
 		if roots, given := c.askRoots(); given && c.latestQuestion() == asking {
 			c.caller.SetClientRoots(roots)
@@ -83,16 +88,50 @@ func (c *client) awaitRoots(ctx context.Context) {
 	}
 }
 
-//nolint:staticcheck // the newest protocol drops roots, and the older ones need them
-func (c *client) askRoots() (folders []string, given bool) {
+// firstStatelessProtocol has no requests from a server: its questions go in a result.
+const firstStatelessProtocol = "2026-07-28"
+
+// rootsProtocol is the client's version if its roots are to be asked for, else "".
+//
+//nolint:staticcheck // the newest protocol deprecates roots, and still has them
+func (c *client) rootsProtocol() string {
 	params := c.session.InitializeParams()
 	if len(c.caller.Host.Roots) > 0 || params == nil || params.Capabilities == nil || params.Capabilities.RootsV2 == nil {
+		return ""
+	}
+	return params.ProtocolVersion
+}
+
+//nolint:staticcheck // as above
+func (c *client) askRoots() (folders []string, given bool) {
+	if protocol := c.rootsProtocol(); protocol == "" || protocol >= firstStatelessProtocol {
 		return nil, false
 	}
 	answer, err := c.session.ListRoots(c.lifetime, nil)
 	if err != nil {
 		return nil, false
 	}
+	return foldersOf(answer), true
+}
+
+// rootsQuestion is what a request of the newest protocol must be sent back with,
+// until the client has named its folders. It takes the answer from the retry.
+//
+//nolint:staticcheck // as above
+func (c *client) rootsQuestion(responses sdk.InputResponseMap) sdk.InputRequestMap {
+	const id = "roots"
+	switch answer, isAnswer := responses[id].(*sdk.ListRootsResult); {
+	case isAnswer:
+		c.caller.SetClientRoots(foldersOf(answer))
+	case responses == nil && c.rootsProtocol() >= firstStatelessProtocol && !c.answered.Load():
+		return sdk.InputRequestMap{id: &sdk.ListRootsParams{}}
+	}
+	c.answered.Store(true)
+	return nil
+}
+
+//nolint:staticcheck // as above
+func foldersOf(answer *sdk.ListRootsResult) (folders []string) {
 	for _, root := range answer.Roots {
 		if root == nil {
 			continue
@@ -101,7 +140,17 @@ func (c *client) askRoots() (folders []string, given bool) {
 			folders = append(folders, pathOfURI(root.URI))
 		}
 	}
-	return folders, true
+	return folders
+}
+
+// mayBeTrusted says that the user trusts one of the client's projects, or that
+// these are not known yet and the server's own folder is none.
+func (c *client) mayBeTrusted(ctx context.Context) bool {
+	c.awaitRoots(ctx)
+	return slices.ContainsFunc(c.caller.Roots(), func(folder string) bool {
+		root, err := workspace.RealRoot(folder)
+		return err != nil || trust.Has(root)
+	})
 }
 
 // pathOfURI gives "" for what is not a file. Some clients send a bare path, or

@@ -30,12 +30,16 @@ func (s *Server) offerWorkflows() {
 }
 
 func (s *Server) runWorkflow(ctx context.Context, request *sdk.GetPromptRequest) (*sdk.GetPromptResult, error) {
+	c := s.clientOf(request)
+	if question := c.rootsQuestion(request.Params.InputResponses); question != nil {
+		return &sdk.GetPromptResult{InputRequests: question}, nil
+	}
 	args := map[string]any{}
 	for name, value := range request.Params.Arguments {
 		args[name] = value
 	}
 	args["workflow"] = request.Params.Name
-	reply, err := s.clientOf(request).call(ctx, tool.Request{Tool: workflowTool, Args: args})
+	reply, err := c.call(ctx, tool.Request{Tool: workflowTool, Args: args})
 	if err != nil {
 		return nil, err
 	}

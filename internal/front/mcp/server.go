@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"sync"
+	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -20,6 +21,8 @@ type Server struct {
 	host     *tool.Host
 	defaults engine.Client
 	protocol *sdk.Server
+	// clientLimit is how long a client is taken to wait for a call.
+	clientLimit time.Duration
 
 	mutex   sync.Mutex
 	clients map[*sdk.ServerSession]*client
@@ -29,7 +32,7 @@ type Server struct {
 // NewServer makes a server. Each client starts from defaults, and acts under its
 // own name unless they name an agent.
 func NewServer(host *tool.Host, defaults engine.Client, version string) *Server {
-	s := &Server{host: host, defaults: defaults, clients: map[*sdk.ServerSession]*client{}}
+	s := &Server{host: host, defaults: defaults, clientLimit: usualClientLimit, clients: map[*sdk.ServerSession]*client{}}
 	s.protocol = sdk.NewServer(&sdk.Implementation{Name: "pith", Version: version}, &sdk.ServerOptions{
 		Instructions: host.Profile.Instructions,
 		Capabilities: &sdk.ServerCapabilities{
@@ -69,8 +72,7 @@ func (s *Server) dispatch(next sdk.MethodHandler) sdk.MethodHandler {
 		case "notifications/roots/list_changed":
 			s.clientOf(request).findRoots()
 		case "tools/list":
-			s.clientOf(request) // the newest protocol has no handshake
-			result.(*sdk.ListToolsResult).Tools = listing(s.host)
+			result.(*sdk.ListToolsResult).Tools = listing(s.host, s.clientOf(request).mayBeTrusted(ctx))
 		case "resources/list":
 			result.(*sdk.ListResourcesResult).Resources = s.clientOf(request).listPins(ctx)
 		}

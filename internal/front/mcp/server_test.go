@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net/url"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -16,6 +17,7 @@ import (
 	"pith/internal/engine"
 	"pith/internal/testkit"
 	"pith/internal/tool"
+	"pith/internal/tool/catalog"
 )
 
 type noArgs struct{}
@@ -51,19 +53,22 @@ type wire struct {
 	out *bufio.Reader
 }
 
-func start(t *testing.T) *wire {
+func start(t *testing.T) *wire { return startWith(t, sampleRegistry(), usualClientLimit) }
+
+func startWith(t *testing.T, registry *tool.Registry, clientLimit time.Duration) *wire {
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
 	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
 	t.Chdir(testkit.Tree(t, nil))
-	host, err := tool.NewHost(sampleRegistry(), tool.Options{})
+	host, err := tool.NewHost(registry, tool.Options{Options: engine.Options{Background: true}})
 	if err != nil {
 		t.Fatal(err)
 	}
 	serverIn, in := io.Pipe()
 	out, serverOut := io.Pipe()
 	go func() {
-		err := NewServer(host, engine.Client{Dir: "."}, "1").ServeStdio(t.Context(), serverIn, serverOut)
-		serverOut.CloseWithError(err)
+		server := NewServer(host, engine.Client{Dir: ".", Env: os.Environ()}, "1")
+		server.clientLimit = clientLimit
+		serverOut.CloseWithError(server.ServeStdio(t.Context(), serverIn, serverOut))
 	}()
 	t.Cleanup(func() {
 		if _, err := io.Copy(io.Discard, out); err != nil || host.Close() != nil {
@@ -74,7 +79,10 @@ func start(t *testing.T) *wire {
 }
 
 func connect(t *testing.T, version, capabilities string) *wire {
-	w := start(t)
+	return start(t).shakeHands(version, capabilities)
+}
+
+func (w *wire) shakeHands(version, capabilities string) *wire {
 	w.send(`{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":%q,"capabilities":%s,"clientInfo":{"name":"ada","version":"1"}}}`, version, capabilities)
 	w.expect(`"protocolVersion":"` + version)
 	w.send(`{"jsonrpc":"2.0","method":"notifications/initialized"}`)
@@ -113,10 +121,15 @@ func TestEveryHandshakeVersionIsSpoken(t *testing.T) {
 	}
 }
 
-func TestTheNewestProtocolNeedsNoHandshake(t *testing.T) {
+func TestTheNewestProtocolNeedsNoHandshakeAndAsksOnceForRoots(t *testing.T) {
 	w := start(t)
 	const meta = `"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{"roots":{}},"io.modelcontextprotocol/clientInfo":{"name":"eve","version":"1"}}`
-	w.send(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"who",%s}}`, meta)
+	w.send(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"where",%s}}`, meta)
+	w.expect(`"resultType":"input_required"`, `"roots":{"method":"roots/list"`)
+	elsewhere := filepath.Join(testkit.Tree(t, map[string]string{"shop/a.txt": ""}), "shop")
+	w.send(`{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"where","inputResponses":{"roots":{"roots":[{"uri":%q}]}},%s}}`, elsewhere, meta)
+	w.expect(`shop\n"`, `"resultType":"complete"`)
+	w.send(`{"jsonrpc":"2.0","id":3,"method":"tools/call","params":{"name":"who",%s}}`, meta)
 	w.expect(`"text":"eve`, `"resultType":"complete"`)
 }
 
@@ -127,14 +140,14 @@ func TestTheListFollowsTheProfileAndTheEffects(t *testing.T) {
 		Result struct {
 			Tools []struct {
 				Name        string
-				Annotations struct{ ReadOnlyHint, OpenWorldHint any }
+				Annotations struct{ ReadOnlyHint, DestructiveHint, OpenWorldHint any }
 			}
 		}
 	}
 	if err := json.Unmarshal([]byte(w.expect()), &reply); err != nil {
 		t.Fatal(err)
 	}
-	if got, want := fmt.Sprint(reply.Result.Tools), "[{where {true false}} {wait {false <nil>}} {crash {false false}}]"; got != want {
+	if got, want := fmt.Sprint(reply.Result.Tools), "[{where {true false false}} {wait {false true true}} {crash {false true false}}]"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 	w.call(2, "old_who")
@@ -176,6 +189,40 @@ func TestProgressRisesAndCancellationStopsTheCall(t *testing.T) {
 	w.expect(`"progress":2`)
 	w.send(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":1}}`)
 	for !strings.Contains(w.expect("jsonrpc"), `"id":1`) {
+	}
+}
+
+// gatedCommand prints a line, and another once the test has made the file go.
+const gatedCommand = `"arguments":{"cmd":"echo begun; while [ ! -e go ]; do sleep 0.05; done; echo ended","timeout":300}`
+
+func TestAHeartbeatKeepsALongCommandAlive(t *testing.T) {
+	const limit = 1500 * time.Millisecond
+	w := startWith(t, catalog.Registry(), limit).shakeHands("2025-06-18", "{}")
+	w.send(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"shell","_meta":{"progressToken":"p"},%s}}`, gatedCommand)
+	for range beatsPerLimit + 2 {
+		w.expect("notifications/progress", `"progressToken":"p"`)
+	}
+	testkit.Write(t, ".", "go", "")
+	reply := w.expect()
+	for strings.Contains(reply, "notifications/progress") {
+		reply = w.expect()
+	}
+	if !strings.Contains(reply, `begun\nended`) {
+		t.Errorf("got %s", reply)
+	}
+}
+
+func TestAClientThatTakesNoProgressGetsTheOutputSoFarAndAJob(t *testing.T) {
+	w := startWith(t, catalog.Registry(), time.Second).shakeHands("2025-06-18", "{}")
+	w.send(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"shell",%s}}`, gatedCommand)
+	replies := w.expect("job 1 running", " job=1 timeout=300")
+	testkit.Write(t, ".", "go", "")
+	for id := 2; !strings.Contains(replies, "job 1 exit"); id++ {
+		w.send(`{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":"shell","arguments":{"job":"1","timeout":300}}}`, id)
+		replies += w.expect("job 1 ")
+	}
+	if !strings.Contains(replies, "exit 0") || strings.Count(replies, "begun") != 1 || strings.Count(replies, "ended") != 1 {
+		t.Errorf("got %s", replies)
 	}
 }
 

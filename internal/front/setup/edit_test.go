@@ -5,7 +5,10 @@ import (
 	"testing"
 
 	"pith/internal/front/hook"
+	"pith/plugin"
 )
+
+var guidance = guidanceStart + "\n" + plugin.Guidance
 
 func serverOf(t testing.TB, name string) serverPart {
 	client, err := Named(name)
@@ -33,7 +36,9 @@ func TestRemovalUndoesAdditionWithNoReceipt(t *testing.T) {
 		new(serverOf(t, "codex")): {
 			"", "model = 'x'", "# mine\r\n[mcp_servers.other]\r\ncommand = \"x\" # keep\r\n\r\n", "[a]\nlist = [\n  [1],\n]\n",
 		},
-		guidancePart{"---\nx: y\n---\n", "CLAUDE.md"}: {"", "# Rules", "# Rules\n", "a\r\nb\r\n\r\n", "Mind the " + guidanceStart + " mark.\n"},
+		skillPart{}:                 {""},
+		guidancePart{imports: true}: {""},
+		guidancePart{frontMatter: "---\nx: y\n---\n", hides: "CLAUDE.md"}: {"", "# Rules", "# Rules\n", "a\r\nb\r\n\r\n", "Mind the " + guidanceStart + " mark.\n"},
 	}
 	for part, sources := range samples {
 		for _, source := range sources {
@@ -115,11 +120,11 @@ func TestTextThatCannotBeEditedSafelyIsRefused(t *testing.T) {
 
 // Whatever the text, adding twice is adding once, and the receipt leads back.
 func FuzzAddThenRemove(f *testing.F) {
-	for _, source := range append(jsonSamples, "", "// only a comment", "#0", "0\r", `{"mcpServers": {}, "hooks": {}}`, "a = 1\n[mcp_servers]\n", guidance+guidanceEnd) {
+	for _, source := range append(jsonSamples, "", "// only a comment", "#0", "0\r", `{"mcpServers": {}, "hooks": {}}`, "a = 1\n[mcp_servers]\n", guidance+guidanceEnd, guidanceStart+"\n"+formerGuidance[0]+guidanceEnd, "[mcp_servers.pith]\ncommand='pith'\nargs=['mcp']") {
 		f.Add(source)
 	}
 	parts := []part{
-		serverOf(f, "claude"), serverOf(f, "codex"), serverOf(f, "opencode"), guidancePart{},
+		serverOf(f, "claude"), serverOf(f, "codex"), serverOf(f, "opencode"), serverOf(f, "zed"), guidancePart{}, skillPart{},
 		hooksPart{hook.For("claude"), "pith", "", hook.Kinds()}, hooksPart{hook.For("cursor"), "pith", "", hook.Kinds()},
 	}
 	f.Fuzz(func(t *testing.T, source string) {
@@ -142,4 +147,34 @@ func FuzzAddThenRemove(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestPowerShellGetsACallOperatorBeforeAQuotedPath(t *testing.T) {
+	for _, test := range [][3]string{
+		{"gemini", `C:\Program Files\pith.exe`, `& 'C:/Program Files/pith.exe' hook gemini`},
+		{"gemini", `C:\Users\o'hara\pith.exe`, `& 'C:/Users/o''hara/pith.exe' hook gemini`},
+		{"gemini", `C:\bin\pith.exe`, `C:/bin/pith.exe hook gemini`},
+		{"claude", `C:\Program Files\pith.exe`, `"C:/Program Files/pith.exe" hook claude`},
+	} {
+		if got := (hooksPart{client: hook.For(test[0]), program: test[1]}).commandOn("windows"); got != test[2] {
+			t.Errorf("got %s, want %s", got, test[2])
+		}
+	}
+}
+
+func TestASkillIsReplacedOnlyWhileItIsUnchanged(t *testing.T) {
+	const older = "An older skill.\n"
+	current, _ := skillPart{}.add("")
+	for source, want := range map[string]string{
+		older + seal(older):             current,
+		"Mine. " + older + seal(older):  "",
+		older + seal(older) + "\nMine.": "",
+		"A skill of my own.\n":          "",
+	} {
+		added, _ := skillPart{}.add(source)
+		removed, _ := skillPart{}.remove(source)
+		if want == "" && (added != source || removed != source) || want != "" && (added != want || removed != "") {
+			t.Errorf("%q became %q, or on removal %q", source, added, removed)
+		}
+	}
 }

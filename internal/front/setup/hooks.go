@@ -9,7 +9,13 @@ import (
 	"pith/internal/front/hook"
 )
 
-const agentFlag = " --agent "
+const (
+	agentFlag = " --agent "
+	// callOperator makes PowerShell run a quoted path, which it would otherwise print.
+	callOperator = "& "
+	// special are the characters that a shell would not take as a part of a word.
+	special = " \t\n\"'`$&|;<>()*?[]{}!#\\"
+)
 
 // hooksPart is pith's entries among a client's hooks.
 type hooksPart struct {
@@ -30,16 +36,32 @@ type hookEntry struct {
 func (p hooksPart) arguments() string { return " hook " + p.client.Name }
 
 func (p hooksPart) command() string {
-	if p.agent != "" {
-		return shellQuote(p.program) + agentFlag + shellQuote(p.agent) + p.arguments()
+	return p.commandOn(runtime.GOOS)
+}
+
+func (p hooksPart) commandOn(system string) string {
+	quote, program := shellQuote, p.program
+	if system == "windows" {
+		program = strings.ReplaceAll(program, `\`, "/")
 	}
-	return shellQuote(p.program) + p.arguments()
+	inPowerShell := system == "windows" && p.client.PowerShell
+	if inPowerShell {
+		quote = powerShellQuote
+	}
+	command := quote(program)
+	if inPowerShell && command != program {
+		command = callOperator + command
+	}
+	if p.agent != "" {
+		command += agentFlag + quote(p.agent)
+	}
+	return command + p.arguments()
 }
 
 // programOf undoes command, as far as a path with no escapes in it goes.
 func (p hooksPart) programOf(command string) string {
 	program, _, _ := strings.Cut(strings.TrimSuffix(command, p.arguments()), agentFlag)
-	return os.ExpandEnv(strings.Trim(program, `"'`))
+	return os.ExpandEnv(strings.Trim(strings.TrimPrefix(program, callOperator), `"'`))
 }
 
 func (p hooksPart) isOurs(entry hookEntry) bool {
@@ -81,7 +103,8 @@ func (p hooksPart) addEvent(source string, event hook.Event) (string, error) {
 
 // serves says that a command which is there need not be replaced.
 func (p hooksPart) serves(command string) bool {
-	return command == p.command() || p.agent == "" && p.programOf(command) == p.program
+	runs := strings.HasPrefix(command, callOperator) || !strings.HasPrefix(p.command(), callOperator)
+	return command == p.command() || p.agent == "" && p.programOf(command) == p.program && runs
 }
 
 // find gives pith's commands for an event.
@@ -152,11 +175,15 @@ func (p hooksPart) removeEvent(source string, event hook.Event) (string, error) 
 
 // shellQuote protects a path from the shell that a client runs hooks in.
 func shellQuote(path string) string {
-	if runtime.GOOS == "windows" {
-		path = strings.ReplaceAll(path, `\`, "/")
-	}
-	if !strings.ContainsAny(path, " \t\n\"'`$&|;<>()*?[]{}!#\\") {
+	if !strings.ContainsAny(path, special) {
 		return path
 	}
 	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "$", `\$`, "`", "\\`").Replace(path) + `"`
+}
+
+func powerShellQuote(word string) string {
+	if !strings.ContainsAny(word, special+",@") {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", "''") + "'"
 }

@@ -17,6 +17,8 @@ type Launch struct {
 	Command string            `json:"command" toml:"command"`
 	Args    []string          `json:"args" toml:"args"`
 	Env     map[string]string `json:"env,omitempty" toml:"env"`
+	// Passed names the variables that Codex hands on. An item is a name, or a table with one.
+	Passed []any `json:"-" toml:"env_vars"`
 	Switch
 }
 

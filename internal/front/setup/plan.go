@@ -60,8 +60,12 @@ func Add(request Request) *Plan {
 	for _, client := range request.Clients {
 		layout := request.layout(client)
 		p.step(client, "server", request.choose(layout.config), request.server(client))
-		guidancePath := request.choose(layout.guidance)
-		p.step(client, "guidance", guidancePath, guidancePart{layout.frontMatter, request.hiddenBy(guidancePath)})
+		guidancePath := request.guidanceFile(client)
+		p.step(client, "guidance", guidancePath, guidancePart{frontMatter: layout.frontMatter, hides: request.hiddenBy(guidancePath)})
+		if request.needsImporter(client) {
+			p.step(client, "import", request.absolute(layout.importer), guidancePart{imports: true})
+		}
+		p.step(client, "skill", request.choose(layout.skill), skillPart{})
 		p.addHooks(client)
 		if entry, path, _ := request.entry(client); entry.IsOff() {
 			p.notes = append(p.notes, fmt.Sprintf("%s does not start pith: its entry in %s is switched off.", client.Title, request.show(path)))
@@ -122,20 +126,29 @@ func Remove(request Request) *Plan {
 				p.step(client, "guidance", path, guidancePart{frontMatter: layout.frontMatter})
 			}
 		}
+		for _, path := range request.existing(layout.skill) {
+			if !p.readByAnother(path) {
+				p.step(client, "skill", path, skillPart{})
+			}
+		}
 	}
 	for _, f := range p.files {
-		if f.settleRemoved(); f.released && f.strip(f.after) != f.after {
+		switch f.settleRemoved(); {
+		case f.released && f.strip(f.after) != f.after:
 			p.notes = append(p.notes, request.show(f.path)+" had pith in it before set-up, and keeps that. Remove once more to take it out.")
+		case slices.Contains(f.parts, part(skillPart{})) && strings.Contains(f.after, sealStart):
+			p.notes = append(p.notes, request.show(f.path)+" stays, since it has your changes.")
 		}
 	}
 	return p
 }
 
-// readByAnother says that a client which keeps pith reads this guidance too.
+// readByAnother says that a client which keeps pith reads this guidance or skill too.
 func (p *Plan) readByAnother(path string) bool {
 	return slices.ContainsFunc(Clients(), func(other Client) bool {
 		leaving := slices.ContainsFunc(p.request.Clients, func(client Client) bool { return client.Name == other.Name })
-		if leaving || realPath(p.request.choose(p.request.layout(other).guidance)) != realPath(path) {
+		read := []string{realPath(p.request.guidanceFile(other)), realPath(p.request.choose(p.request.layout(other).skill))}
+		if leaving || !slices.Contains(read, realPath(path)) {
 			return false
 		}
 		_, config, err := p.request.entry(other)

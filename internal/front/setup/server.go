@@ -2,6 +2,7 @@ package setup
 
 import (
 	"errors"
+	"maps"
 	"path/filepath"
 	"slices"
 )
@@ -25,7 +26,7 @@ func (p serverPart) path(member ...string) []string {
 func (p serverPart) find(source string) (entry Launch, found bool, err error) {
 	switch {
 	case p.inTOML():
-		return p.findTOML(source)
+		found, err = getTOML(source, &entry)
 	case p.client.commandList:
 		var listed struct {
 			Command     []string
@@ -33,7 +34,7 @@ func (p serverPart) find(source string) (entry Launch, found bool, err error) {
 			Switch
 		}
 		if found, err = getJSON(source, p.path(), &listed); len(listed.Command) > 0 {
-			entry = Launch{listed.Command[0], listed.Command[1:], listed.Environment, listed.Switch}
+			entry = Launch{Command: listed.Command[0], Args: listed.Command[1:], Env: listed.Environment, Switch: listed.Switch}
 		}
 	default:
 		found, err = getJSON(source, p.path(), &entry)
@@ -58,16 +59,35 @@ func (p serverPart) add(source string) (string, error) {
 		want.Command = p.program
 	}
 	want.Args = withOptions(want.Args, p.options)
+	var settings []setting
+	if !found || p.lacksSettings(source, entry) {
+		settings = p.client.settings
+	}
 	switch {
-	case entry.Command == want.Command && slices.Equal(entry.Args, want.Args):
+	case entry.Command == want.Command && slices.Equal(entry.Args, want.Args) && settings == nil:
 		return source, nil
 	case p.inTOML():
-		return p.addTOML(source, want)
+		return p.addTOML(source, want, settings)
 	}
-	return p.addJSON(source, want)
+	return p.addJSON(source, want, settings)
 }
 
-func (p serverPart) addJSON(source string, want Launch) (_ string, err error) {
+// lacksSettings says that an entry is as the first release wrote it, with only
+// a command and its arguments, and that the client needs more.
+func (p serverPart) lacksSettings(source string, entry Launch) bool {
+	if p.client.settings == nil || len(entry.Args) == 0 || entry.Args[0] != "mcp" {
+		return false
+	}
+	var keys map[string]any
+	if p.inTOML() {
+		_, _ = getTOML(source, &keys) // the entry was read from the same text
+	} else {
+		_, _ = getJSON(source, p.path(), &keys)
+	}
+	return slices.Equal(slices.Sorted(maps.Keys(keys)), []string{"args", "command"})
+}
+
+func (p serverPart) addJSON(source string, want Launch, settings []setting) (_ string, err error) {
 	set := func(name string, value any) {
 		if err == nil {
 			source, err = setJSON(source, p.path(name), value)
@@ -81,6 +101,9 @@ func (p serverPart) addJSON(source string, want Launch) (_ string, err error) {
 	} else {
 		set("command", want.Command)
 		set("args", want.Args)
+	}
+	for _, setting := range settings {
+		set(setting.key, setting.value)
 	}
 	return source, err
 }

@@ -22,16 +22,18 @@ func parseTOML(source string, into any) error {
 	return err
 }
 
-func (p serverPart) findTOML(source string) (Launch, bool, error) {
+// getTOML decodes pith's entry, if there is one.
+func getTOML[T any](source string, into *T) (found bool, err error) {
 	var config struct {
 		Servers struct {
-			Pith *Launch `toml:"pith"`
+			Pith *T `toml:"pith"`
 		} `toml:"mcp_servers"`
 	}
 	if err := parseTOML(source, &config); err != nil || config.Servers.Pith == nil {
-		return Launch{}, false, err
+		return false, err
 	}
-	return *config.Servers.Pith, true, nil
+	*into = *config.Servers.Pith
+	return true, nil
 }
 
 // tomlPatterns match the header of any table, and of pith's and its subtables.
@@ -41,14 +43,19 @@ var tomlPatterns = sync.OnceValue(func() (patterns struct{ table, ours *regexp.R
 	return patterns
 })
 
-func (p serverPart) addTOML(source string, want Launch) (string, error) {
-	// A JSON string, or a list of them, is also TOML.
-	command, args := encodeJSON(want.Command, "", ""), encodeJSON(want.Args, "", "")
-	edited := appendBlock(source, fmt.Sprintf("[%s]\ncommand = %s\nargs = %s", strings.Join(p.path(), "."), command, args))
-	if start, end := findTable(source); end > 0 {
-		edited = source[:start] + setKey(setKey(source[start:end], "args", args), "command", command) + source[end:]
+func (p serverPart) addTOML(source string, want Launch, settings []setting) (string, error) {
+	// A JSON string or number, or a list of them, is also TOML.
+	command, args, more := encodeJSON(want.Command, "", ""), encodeJSON(want.Args, "", ""), ""
+	for _, setting := range settings {
+		more += "\n" + setting.key + " = " + encodeJSON(setting.value, "", "")
 	}
-	if _, found, err := p.findTOML(edited); err != nil || !found || !p.sameBesidesOurs(source, edited) {
+	edited := appendBlock(source, fmt.Sprintf("[%s]\ncommand = %s\nargs = %s%s", strings.Join(p.path(), "."), command, args, more))
+	if start, end := findTable(source); end > 0 {
+		table := setKey(setKey(source[start:end], "args", args), "command", command)
+		lastEnd := len(trimNewline(table))
+		edited = source[:start] + table[:lastEnd] + inLinesOf(source, more) + table[lastEnd:] + source[end:]
+	}
+	if _, found, err := p.find(edited); err != nil || !found || !p.sameBesidesOurs(source, edited) {
 		return "", errOtherForm
 	}
 	return edited, nil
@@ -70,14 +77,14 @@ func setKey(table, key, value string) string {
 }
 
 func (p serverPart) removeTOML(source string) (string, error) {
-	if _, found, err := p.findTOML(source); err != nil || !found {
+	if _, found, err := p.find(source); err != nil || !found {
 		return source, err
 	}
 	edited := source
 	for start, end := findTable(edited); end > 0; start, end = findTable(edited) {
 		edited = cutBlock(edited, start, end)
 	}
-	if _, found, _ := p.findTOML(edited); found || !p.sameBesidesOurs(source, edited) {
+	if _, found, _ := p.find(edited); found || !p.sameBesidesOurs(source, edited) {
 		return "", errOtherForm
 	}
 	return edited, nil

@@ -62,6 +62,7 @@ var editTool = tool.Define(tool.Spec{
 		`pith edit --edits '[{"file_path":"a.go","move_to":"b.go"},{"file_path":"old.go","delete":true}]'`,
 	},
 	Effect: engine.Reads | engine.Writes,
+	Main:   true,
 }, func(ctx context.Context, p *engine.Project, a editArgs) (engine.Result, error) {
 	request := engine.EditRequest{Request: edit.Request{Summary: a.summary(), Tags: a.Tags, DryRun: a.DryRun}}
 	for _, item := range a.items() {

@@ -2,7 +2,8 @@ package catalog
 
 import "pith/internal/tool"
 
-const usualInstructions = "Start with get_baseline or search, then read just the symbols you need. After a cleared context: session restore."
+const usualInstructions = "Use pith before grep or whole files: search gives the current code for a name, question or pasted issue, with its callers, in one call. " +
+	"impact gives uses without namesakes; validate checks a change. After a cleared context: session restore."
 
 var profiles = []tool.Profile{
 	{

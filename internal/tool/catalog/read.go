@@ -26,6 +26,7 @@ var readTool = tool.Define(tool.Spec{
 	Doc:       "With neither symbols nor lines, a file that fits comes whole, and a larger one gives its map. A wrong name gets the nearest ones.",
 	Examples:  []string{"pith read shop/cart.py --symbols Cart.total", "pith read shop/cart.py --lines 10-42 --rev HEAD~1"},
 	Effect:    engine.Reads,
+	Main:      true,
 	MaxTokens: 4000,
 }, func(ctx context.Context, p *engine.Project, a readArgs) (engine.Result, error) {
 	return p.Read(ctx, engine.ReadRequest(a))

@@ -25,6 +25,7 @@ var searchTool = tool.Define(tool.Spec{
 		"exact has the same matches as ripgrep, grouped by file with the enclosing symbol; a pattern that does not compile is searched as a literal.",
 	Examples:  []string{`pith search "where are retries limited"`, `pith search 'func \w+Handler' --action exact --path internal`, `pith search '*.proto' --action files`},
 	Effect:    engine.Reads,
+	Main:      true,
 	MaxTokens: 1200,
 }, func(ctx context.Context, p *engine.Project, a searchArgs) (engine.Result, error) {
 	if a.Action == "transcript" {

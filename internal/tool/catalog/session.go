@@ -30,6 +30,7 @@ var sessionTool = tool.Define(tool.Spec{
 		"also in a new process after a crash. compact takes a snapshot, and gives a summary and the prompt to resume with.",
 	Examples:  []string{`pith session plan "Round once, at the end"`, `pith session log "Keep cents as integers" --reasoning "floats drift"`, "pith session restore"},
 	Effect:    engine.Reads | engine.Writes,
+	Additive:  true,
 	MaxTokens: 800,
 }, func(ctx context.Context, p *engine.Project, a sessionArgs) (engine.Result, error) {
 	data := strings.TrimSpace(a.Data)

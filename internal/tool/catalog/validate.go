@@ -21,8 +21,10 @@ var validateTool = tool.Define(tool.Spec{
 	Summary: "Check files' syntax and types, without running them.",
 	Doc: "Each file gets PASS, FAIL with line, column and message, or SKIPPED with the reason, from its language's own checker. " +
 		"A grammar's doubts and type errors are advice, and fail no file.",
-	Examples: []string{"pith validate shop/cart.py,config.yaml"},
-	Effect:   engine.Reads | engine.Runs,
+	Examples:      []string{"pith validate shop/cart.py,config.yaml"},
+	Effect:        engine.Reads | engine.Runs,
+	Main:          true,
+	RunsIfTrusted: true,
 }, func(ctx context.Context, p *engine.Project, a validateArgs) (engine.Result, error) {
 	if len(a.Paths) == 0 {
 		return nil, engine.Usagef("validate needs file_path")
