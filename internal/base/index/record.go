@@ -50,6 +50,9 @@ func findRecord(records []record, path string) (int, bool) {
 	return slices.BinarySearchFunc(records, path, func(r record, path string) int { return strings.Compare(r.path, path) })
 }
 
+// IsMachineMade reports a text that is minified, or says that a program wrote it.
+func IsMachineMade(name string, text []byte) bool { return isMinified(name, text) || isGenerated(text) }
+
 // isMinified goes by the kinds of file that bundlers write.
 func isMinified(name string, text []byte) bool {
 	const leastSize, longLine = 4 << 10, 1000

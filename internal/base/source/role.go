@@ -60,8 +60,8 @@ func roleOfName(name string) (role Role) {
 	case hasSuffix(stem, "_test", "_tests", "_spec", ".test", ".spec", "-test", ".test-d"), strings.HasPrefix(stem, "test_"),
 		stem == "conftest", stem == "tests", len(stem) > len("Tests") && hasSuffix(stem, "Test", "Tests", "TestCase"):
 		role = Test
-	case hasSuffix(stem, ".pb", "_pb2", "_pb2_grpc", ".g", ".freezed", ".generated", "_generated", ".gen", ".Designer", "-lock"),
-		extension == ".lock", name == "go.sum":
+	case hasSuffix(stem, ".pb", "_pb2", "_pb2_grpc", ".g", ".freezed", ".generated", "_generated", ".gen", ".Designer", "-lock", ".lock", "-shrinkwrap"),
+		extension == ".lock", extension == ".lockfile", name == "go.sum", name == "go.work.sum", name == "Package.resolved":
 		role = Generated
 	case strings.HasSuffix(stem, ".d"), extension == ".pyi":
 		role = Shim

@@ -23,6 +23,7 @@ func reviewChanges(r *run) error {
 	if r.add("changes", changed); len(changed.Files) == 0 {
 		return nil
 	}
+	r.report.Sections[0].leads = true
 	broken, err := review.BrokenImports(r.ctx, r.p.View, r.p.Imports(), changed.Files)
 	r.add("broken imports", orError(lines{broken, "raise max_tokens"}, err))
 	r.add("callers and tests", r.callers(changed.Files))

@@ -78,6 +78,9 @@ type Report struct {
 type Section struct {
 	Title   string          `json:"title"`
 	Results []engine.Result `json:"results"`
+
+	// leads is set for a first section that may take two thirds of the budget.
+	leads bool
 }
 
 // Render shares the budget among the sections.
@@ -85,6 +88,11 @@ func (r *Report) Render(page *budget.Page) {
 	var parts []func(*budget.Page)
 	for _, section := range r.Sections {
 		parts = append(parts, section.render)
+	}
+	if len(parts) > 1 && r.Sections[0].leads {
+		rest := budget.Fit(page.Left()/3, func(rest *budget.Page) { rest.Share(parts[1:]...) })
+		page.Within(page.Left()-budget.Count(rest), parts[0])
+		parts = parts[1:]
 	}
 	page.Share(parts...)
 }
@@ -134,7 +142,7 @@ func (r *run) add(title string, results ...engine.Result) {
 		return result == nil || isLines && len(plain.Lines) == 0
 	})
 	if len(results) > 0 {
-		r.report.Sections = append(r.report.Sections, Section{title, results})
+		r.report.Sections = append(r.report.Sections, Section{Title: title, Results: results})
 	}
 }
 

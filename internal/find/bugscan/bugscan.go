@@ -62,10 +62,13 @@ func Scan(document *source.Document) []Finding {
 		if r.languages != "" && !words.Among(language, r.languages) {
 			continue
 		}
+		judged := map[int]bool{} // a minified line has thousands of matches
 		for _, offset := range r.offsets(f) {
-			if line := f.Lines.At(offset); !f.isWaived(line) && (!r.fineInTests || !f.isTest(line)) {
+			line := f.Lines.At(offset)
+			if !judged[line] && !f.isWaived(line) && (!r.fineInTests || !f.isTest(line)) {
 				findings = append(findings, f.finding(r, line))
 			}
+			judged[line] = true
 		}
 	}
 	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Or(a.Line-b.Line, strings.Compare(a.Rule, b.Rule)) })

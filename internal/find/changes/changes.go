@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"pith/internal/base/git"
+	"pith/internal/base/index"
 	"pith/internal/base/notebook"
 	"pith/internal/base/parallel"
 	"pith/internal/base/source"
@@ -41,6 +42,9 @@ type Result struct {
 	Files   []File `json:"files"`
 	// Withheld counts the changed files that are excluded or secret.
 	Withheld int `json:"withheld,omitempty"`
+
+	// asked is the query's path.
+	asked string
 }
 
 // File is one changed file.
@@ -51,8 +55,41 @@ type File struct {
 	// Note says why there are no symbols.
 	Note    string   `json:"note,omitempty"`
 	Symbols []Symbol `json:"symbols"`
+	// Generated is set for a lock file, and for one that is generated, minified or vendored.
+	Generated bool `json:"generated,omitempty"`
 
 	flag string
+}
+
+// rank is how soon a file's lines get room in a reply.
+type rank int
+
+const (
+	code  rank = iota
+	other      // settings, data, documents and examples
+	test
+	generated
+)
+
+func (f *File) rank() rank {
+	switch role := source.RoleOf(f.Path); {
+	case f.Generated:
+		return generated
+	case role&source.Test != 0:
+		return test
+	case role&(source.Prose|source.Data|source.Example) != 0:
+		return other
+	}
+	return code
+}
+
+func (r *Result) byRank() (files []*File) {
+	var ranked [generated + 1][]*File
+	for i := range r.Files {
+		rank := r.Files[i].rank()
+		ranked[rank] = append(ranked[rank], &r.Files[i])
+	}
+	return slices.Concat(ranked[:]...)
 }
 
 // comparison is two states of the project.
@@ -124,7 +161,7 @@ func (c comparison) commit(ctx context.Context, commit git.Commit, path string) 
 }
 
 func (c comparison) run(ctx context.Context, against string, changed []git.Change, under string) (*Result, error) {
-	result := &Result{Against: against, Files: []File{}}
+	result := &Result{Against: against, Files: []File{}, asked: under}
 	within := func(path string) bool { return under == "" || under == "." || strings.HasPrefix(path+"/", under+"/") }
 	for _, change := range changed {
 		switch last := len(result.Files) - 1; {
@@ -134,15 +171,17 @@ func (c comparison) run(ctx context.Context, against string, changed []git.Chang
 		case last >= 0 && result.Files[last].Path == change.Path: // gone from the index, and still on disk
 			result.Files[last].Change = git.Modified
 		default:
-			result.Files = append(result.Files, File{Path: change.Path, Change: change.Kind, From: change.From, Symbols: []Symbol{}, flag: c.files.Overlays.Flag(change.Path)})
+			result.Files = append(result.Files, File{Path: change.Path, Change: change.Kind, From: change.From, Symbols: []Symbol{},
+				Generated: source.RoleOf(change.Path)&(source.Generated|source.Vendored) != 0, flag: c.files.Overlays.Flag(change.Path)})
 		}
 	}
-	err := parallel.Each(ctx, len(result.Files), func(i int) error {
+	files := result.byRank()
+	err := parallel.Each(ctx, len(files), func(i int) error {
 		if i >= maxComparedFiles {
-			result.Files[i].Note = "not compared; ask for it by file_path"
+			files[i].Note = "not compared; ask for it by file_path"
 			return nil
 		}
-		return c.fill(ctx, &result.Files[i])
+		return c.fill(ctx, files[i])
 	})
 	result.Files = slices.DeleteFunc(result.Files, func(f File) bool { return f.Change == "" })
 	return result, err
@@ -176,10 +215,15 @@ func (c comparison) fill(ctx context.Context, file *File) error {
 	if err != nil {
 		return err
 	}
-	if file.Symbols = compareSymbols(old, current); len(file.Symbols) == 0 {
+	latest := current
+	if file.Change == git.Deleted {
+		latest = old
+	}
+	file.Generated = file.Generated || index.IsMachineMade(file.Path, latest.Text)
+	if file.Symbols, err = compareSymbols(ctx, old, current); len(file.Symbols) == 0 {
 		file.Note = "only order, blank lines or line endings"
 	}
-	return nil
+	return err
 }
 
 func (c comparison) read(ctx context.Context, revision, path string) (raw []byte, err error) {

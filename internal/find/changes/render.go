@@ -2,6 +2,7 @@ package changes
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"pith/internal/base/budget"
@@ -10,8 +11,8 @@ import (
 	"pith/internal/base/text"
 )
 
-// Render shows the most detail that fits: every line, then fewer lines for each
-// symbol, then only symbols, then only files.
+// Render prints the lines of code first, then those of other files as room
+// allows. Tests and generated files go by name.
 func (r *Result) Render(page *budget.Page) {
 	if r.Withheld > 0 {
 		page.Footer(text.Plural(r.Withheld, "excluded or secret file") + " changed too")
@@ -21,62 +22,66 @@ func (r *Result) Render(page *budget.Page) {
 		return
 	}
 	page.Must(text.Plural(len(r.Files), "file") + " changed " + r.Against)
-	const everyLine = 1 << 30
-	if page.Add(strings.Join(r.lines(everyLine), "\n")) {
+	l := r.newLayout(page.Left())
+	if whole, omits := l.whole(); !omits && page.Add(whole) {
 		return
 	}
 	page.Footer("lines are left out: ask for one file_path, or raise max_tokens")
-	for _, linesEach := range []int{40, 12, 4, 0} {
-		if page.Add(strings.Join(r.lines(linesEach), "\n")) {
-			return
+	l.spend(page.Left())
+	var named []*File
+	for _, file := range l.files {
+		if lines := l.lines(file); len(lines) == 1 || !page.Add(strings.Join(lines, "\n")) {
+			named = append(named, file)
 		}
 	}
-	lines, unit := r.lines(0), "more symbol"
-	if len(r.Files) > 1 {
-		lines, unit = r.summaries(), "more file"
+	// Symbols are named for as long as every file can still be.
+	spare := page.Left()
+	for _, file := range named[:min(len(named), spare)] {
+		spare -= budget.Count(file.heading() + "\n")
 	}
-	page.List(len(lines), func(i int) string { return lines[i] }, func(shown int) string { return "… " + text.Plural(len(lines)-shown, unit) })
-}
-
-func (r *Result) lines(linesEach int) (lines []string) {
-	for _, file := range r.Files {
-		lines = append(lines, file.heading())
-		for _, symbol := range file.Symbols {
-			lines = append(lines, symbol.heading()+symbol.excerpt(linesEach))
-		}
-	}
-	return lines
-}
-
-func (r *Result) summaries() (lines []string) {
-	const maxNames = 4
-	for _, file := range r.Files {
-		var names []string
-		for _, symbol := range file.Symbols {
-			if symbol.Name != "" {
-				names = append(names, symbol.Name)
+	summaries := make([]string, len(named))
+	for i, file := range named {
+		summaries[i] = file.heading()
+		if spare > 0 {
+			names := l.names(file, nil)
+			if spare -= budget.Count(names); spare >= 0 {
+				summaries[i] += names
 			}
 		}
-		if len(names) > maxNames {
-			names = append(names[:maxNames], fmt.Sprintf("+%d more", len(names)-maxNames))
-		}
-		lines = append(lines, strings.TrimSuffix(file.heading()+": "+strings.Join(names, ", "), ": "))
 	}
-	return lines
+	page.List(len(named), func(i int) string { return summaries[i] }, func(shown int) string {
+		return "… " + text.Plural(len(named)-shown, "more file") + rankCounts(named[shown:])
+	})
 }
 
-func (f File) heading() string {
+func rankCounts(files []*File) string {
+	var counts [generated + 1]int
+	for _, file := range files {
+		counts[file.rank()]++
+	}
+	var parts []string
+	for rank, label := range [...]string{code: "code", other: "other", test: "tests", generated: "generated"} {
+		if counts[rank] > 0 {
+			parts = append(parts, fmt.Sprint(label, " ", counts[rank]))
+		}
+	}
+	return " (" + strings.Join(parts, ", ") + ")"
+}
+
+func (f *File) heading() string {
 	heading := f.Path + f.flag + " " + string(f.Change)
 	if f.From != "" {
 		heading += " from " + f.From
 	}
 	if f.Note != "" {
 		heading += " (" + f.Note + ")"
+	} else if f.Generated {
+		heading += " (generated)"
 	}
 	return heading
 }
 
-func (s Symbol) heading() string {
+func (s *Symbol) heading() string {
 	place := text.Range(s.Start, s.End)
 	switch {
 	case s.Name == "":
@@ -93,13 +98,68 @@ func (s Symbol) heading() string {
 	return fmt.Sprintf("  %s %s %s %s", place, s.Change, s.Kind, s.Name)
 }
 
-func (s Symbol) excerpt(limit int) string {
-	lines := strings.Split(strings.TrimSuffix(s.Diff, "\n"), "\n")
-	switch {
-	case limit == 0, s.Diff == "":
-		return ""
-	case len(lines) > limit+1:
-		lines = append(lines[:limit], "… "+text.Plural(len(lines)-limit, "more line"))
+// whole is the limit at which an excerpt has every line, comments too.
+const whole = -1
+
+// excerpt is a symbol's heading with up to limit lines that are not minor. Those
+// that came get twice the room of those that went.
+func (s *Symbol) excerpt(limit int) string {
+	if s.Diff == "" || limit == whole {
+		return strings.TrimSuffix(s.heading()+"\n"+s.Diff, "\n")
 	}
-	return "\n" + strings.Join(lines, "\n")
+	lines := strings.Split(strings.TrimSuffix(s.Diff, "\n"), "\n")
+	counts := map[byte]int{}
+	for i, line := range lines {
+		if !s.minor[i] {
+			counts[line[0]]++
+		}
+	}
+	went := min(counts['-'], max(limit/3, limit-counts['+']))
+	room := map[byte]int{'-': went, '+': limit - went}
+	kept, left := []string{s.heading()}, 0
+	for i, line := range lines {
+		switch {
+		case !s.minor[i] && room[line[0]] > 0:
+			room[line[0]]--
+			kept = append(kept, clip(lines, i))
+			continue
+		case line != gap:
+			left++
+		}
+		if (line == gap || !s.minor[i]) && len(kept) > 1 && kept[len(kept)-1] != gap {
+			kept = append(kept, gap)
+		}
+	}
+	if kept[len(kept)-1] == gap {
+		kept = slices.Delete(kept, len(kept)-1, len(kept))
+	}
+	switch cutsCode := counts['-']+counts['+'] > limit; {
+	case left > 0 && cutsCode:
+		kept = append(kept, "… "+text.Plural(left, "more line"))
+	case left > 0:
+		kept = append(kept, "… "+text.Plural(left, "line")+" of comments or spacing")
+	}
+	return strings.Join(kept, "\n")
+}
+
+// clip cuts a long line, around the place where it differs from the line that it replaces or that replaces it.
+func clip(lines []string, i int) string {
+	const longest, lead = 300, 60
+	line, other := lines[i], i+1
+	if line[0] == '+' {
+		other = i - 1
+	}
+	if len(line) <= longest {
+		return line
+	}
+	same := 1
+	if other >= 0 && other < len(lines) && lines[other] != gap && lines[other][0] != line[0] {
+		for same < min(len(line), len(lines[other])) && line[same] == lines[other][same] {
+			same++
+		}
+	}
+	if same > 2*lead {
+		line = line[:1] + gap + strings.ToValidUTF8(line[same-lead:], "")
+	}
+	return text.Shorten(line, longest)
 }

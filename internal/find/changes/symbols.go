@@ -2,7 +2,9 @@ package changes
 
 import (
 	"cmp"
+	"context"
 	"slices"
+	"strconv"
 	"strings"
 
 	"pith/internal/base/git"
@@ -10,7 +12,6 @@ import (
 	"pith/internal/base/secret"
 	"pith/internal/base/source"
 	"pith/internal/base/symboldiff"
-	"pith/internal/base/syntax"
 )
 
 // Symbol is one changed symbol. One with no Name is the lines outside any symbol.
@@ -30,115 +31,144 @@ type Symbol struct {
 	OldValue string `json:"old_value,omitempty"`
 	// Diff is the lines that went, after "-", and those that came, after "+".
 	Diff string `json:"diff,omitempty"`
+
+	// minor says for each line of Diff whether it is a comment, spacing or a gap.
+	minor []bool
 }
 
-// part is a symbol with the lines that none of its members holds. Comparing
-// these, and not whole files, makes code that only moved no change.
-type part struct {
-	syntax.Symbol
-	lines   []string
-	numbers []int
-	whole   string
-	partner *part
+// gap stands between the lines of a Diff that are not adjacent.
+const gap = "…"
+
+// OnlyComments reports a change to nothing but comments or spacing.
+func (s Symbol) OnlyComments() bool {
+	return s.Change == git.Modified && s.Value == "" && !slices.Contains(s.minor, false)
 }
 
-// partsOf lists a document's symbols, and last the lines outside them.
-func partsOf(document *source.Document) []*part {
-	symbols := document.Outline.Symbols
-	parts := make([]*part, len(symbols)+1)
-	owners := symboldiff.Owners(symbols, document.Lines.Count())
-	for i, symbol := range slices.Backward(symbols) {
-		parts[i] = &part{Symbol: symbol, whole: string(document.Lines.Span(symbol.Start, symbol.End))}
-		// The first line of a symbol stays with it, whatever else starts there.
-		if symbol.Line >= max(symbol.Start, 1) && symbol.Line <= min(symbol.End, len(owners)) {
-			owners[symbol.Line-1] = i
-		}
-	}
-	parts[len(symbols)] = &part{Symbol: syntax.Symbol{Parent: -1}}
-	for line := 1; line <= len(owners); line++ {
-		if content := string(document.Lines.Line(line)); strings.TrimSpace(content) != "" {
-			owner := parts[owners[line-1]]
-			owner.lines, owner.numbers = append(owner.lines, content+"\n"), append(owner.numbers, line)
-		}
-	}
-	return parts
-}
-
-func compareSymbols(old, current *source.Document) []Symbol {
+func compareSymbols(ctx context.Context, old, current *source.Document) ([]Symbol, error) {
 	before, after := partsOf(old), partsOf(current)
 	pairs, removed, _ := symboldiff.Match(before, after,
 		func(p *part) string { return p.Qualified + " " + p.Signature },
 		func(p *part) string { return p.Qualified },
-		func(p *part) string { // renamed
-			if p.Start == p.End {
-				return "" // one line is too little to tell
-			}
-			return strings.ReplaceAll(p.whole, p.Name, "")
-		})
+		(*part).withoutName)
 	for _, pair := range pairs {
 		pair.Old.partner, pair.New.partner = pair.New, pair.Old
 	}
 	changed := []Symbol{}
 	for _, p := range after {
-		if symbol, differs := p.change(); differs && (p.partner != nil || !p.insideUnpaired(after)) {
-			changed = append(changed, symbol)
+		switch {
+		case ctx.Err() != nil:
+		case p.partner != nil:
+			if symbol, differs := p.change(); differs {
+				changed = append(changed, symbol)
+			}
+		case !p.insideUnpaired(after):
+			changed = append(changed, p.describe(git.Added, marked("+", p.whole)))
 		}
 	}
 	slices.SortStableFunc(changed, func(a, b Symbol) int { return cmp.Compare(a.Start, b.Start) })
 	for _, p := range removed {
-		if !p.insideUnpaired(before) {
-			changed = append(changed, p.describe(git.Deleted, marked("-", linediff.Split(p.whole))))
+		if ctx.Err() == nil && !p.insideUnpaired(before) {
+			changed = append(changed, p.describe(git.Deleted, marked("-", p.whole)))
 		}
 	}
-	return changed
+	return changed, ctx.Err()
+}
+
+// withoutName is the same for a symbol that was renamed. It has only the start
+// of the text, so that nested symbols do not each copy all of it.
+func (p *part) withoutName() string {
+	const mostPieces = 50
+	if len(p.whole) < 2 {
+		return "" // one line is too little to tell
+	}
+	start := strings.Join(texts(p.whole[:min(len(p.whole), mostPieces)]), "\n")
+	return strconv.Itoa(len(p.whole)) + " " + strings.ReplaceAll(start, p.Name, "")
 }
 
 func (p *part) insideUnpaired(parts []*part) bool {
 	return p.Parent >= 0 && parts[p.Parent].partner == nil
 }
 
-func (p *part) describe(change git.Kind, diff string) Symbol {
-	return Symbol{Name: p.Qualified, Kind: p.Kind, Change: change, Start: p.Start, End: p.End, Signature: secret.Mask(p.Signature), Diff: secret.Mask(diff)}
+func (p *part) describe(change git.Kind, diff []piece) Symbol {
+	symbol := Symbol{Name: p.Qualified, Kind: p.Kind, Change: change, Start: p.Start, End: p.End, Signature: secret.Mask(p.Signature)}
+	if len(diff) > 0 {
+		symbol.Diff = secret.Mask(strings.Join(texts(diff), "\n") + "\n")
+	}
+	for _, piece := range diff {
+		symbol.minor = append(symbol.minor, piece.minor)
+	}
+	return symbol
 }
 
-// change describes a part of the new text, and reports whether it differs from the old.
+// change describes a part that both texts have, if it differs.
 func (p *part) change() (Symbol, bool) {
 	old := p.partner
-	if old == nil {
-		return p.describe(git.Added, marked("+", linediff.Split(p.whole))), true
+	hunks := linediff.Compare(texts(old.own), texts(p.own))
+	revalued := old.Implied != p.Implied && old.Implied != "" && p.Implied != ""
+	if len(hunks) == 0 && !revalued {
+		return Symbol{}, false
 	}
-	hunks := linediff.Compare(old.lines, p.lines)
-	var pieces []string
-	for _, hunk := range hunks {
-		pieces = append(pieces, marked("-", old.lines[hunk.Start:hunk.End])+marked("+", p.lines[hunk.NewStart:hunk.NewEnd]))
+	var diff []piece
+	for i, hunk := range hunks {
+		if i > 0 {
+			diff = append(diff, piece{text: gap, minor: true})
+		}
+		went, came := marked("-", old.own[hunk.Start:hunk.End]), marked("+", p.own[hunk.NewStart:hunk.NewEnd])
+		markRespaced(went, came)
+		diff = append(append(diff, went...), came...)
 	}
-	symbol := p.describe(git.Modified, strings.Join(pieces, "…\n"))
+	symbol := p.describe(git.Modified, diff)
 	if old.Name != p.Name {
 		symbol.Change, symbol.OldName = git.Renamed, old.Qualified
 	}
 	if old.Signature != p.Signature {
 		symbol.OldSignature = secret.Mask(old.Signature)
 	}
-	if old.Implied != p.Implied && old.Implied != "" && p.Implied != "" {
+	if revalued {
 		symbol.Value, symbol.OldValue = secret.Mask(p.Implied), secret.Mask(old.Implied)
 	}
 	if p.Name == "" && len(hunks) > 0 {
 		symbol.Start, symbol.End = p.lineNumber(hunks[0].NewStart), p.lineNumber(max(hunks[0].NewStart, hunks[len(hunks)-1].NewEnd-1))
 	}
-	return symbol, len(hunks) > 0 || symbol.Value != ""
+	return symbol, true
+}
+
+// markRespaced marks the lines that a formatter only aligned anew. Indentation
+// and what follows a quote may have a meaning, so they must be the same.
+func markRespaced(went, came []piece) {
+	same := func(line string) string {
+		line = line[1:]
+		indented, quote := len(line)-len(strings.TrimLeft(line, " \t")), strings.IndexAny(line+`"`, "\"'`/")
+		return line[:indented] + strings.Join(strings.Fields(line[indented:quote]), " ") + line[quote:]
+	}
+	for i := 0; len(went) == len(came) && i < len(went); i++ {
+		if same(went[i].text) == same(came[i].text) {
+			went[i].minor, came[i].minor = true, true
+		}
+	}
 }
 
 func (p *part) lineNumber(index int) int {
-	if len(p.numbers) == 0 {
+	if len(p.own) == 0 {
 		return 1
 	}
-	return p.numbers[min(index, len(p.numbers)-1)]
+	return p.own[min(index, len(p.own)-1)].line
 }
 
-func marked(mark string, lines []string) string {
-	var out strings.Builder
-	for _, line := range lines {
-		out.WriteString(mark + strings.TrimRight(line, "\r\n") + "\n")
+func marked(mark string, pieces []piece) []piece {
+	pieces = slices.Clone(pieces)
+	for i := range pieces {
+		pieces[i].text = mark + pieces[i].text
 	}
-	return out.String()
+	return pieces
 }
+
+func texts(pieces []piece) []string {
+	all := make([]string, len(pieces))
+	for i, piece := range pieces {
+		all[i] = piece.text
+	}
+	return all
+}
+
+func isBlank(text string) bool { return strings.TrimSpace(text) == "" }

@@ -60,7 +60,7 @@ type Edited struct {
 func EditedSymbols(files []changes.File) (symbols []Edited) {
 	for _, file := range files {
 		for _, symbol := range file.Symbols {
-			if symbol.Name != "" && symbol.Kind != decl.Heading && symbol.Kind != decl.Key && !source.IsTest(file.Path) {
+			if symbol.Name != "" && symbol.Kind != decl.Heading && symbol.Kind != decl.Key && !source.IsTest(file.Path) && !file.Generated && !symbol.OnlyComments() {
 				symbols = append(symbols, Edited{symbol, file.Path})
 			}
 		}
@@ -153,7 +153,12 @@ func places(files []impact.File) string {
 
 // Suspicious keeps to the changed symbols, so that old findings do not bury new.
 func Suspicious(ctx context.Context, texts *source.Files, files []changes.File) (lines []string) {
+	unscanned := 0
 	for _, file := range files {
+		if file.Generated {
+			unscanned++
+			continue
+		}
 		document, err := texts.Load(ctx, file.Path)
 		if err != nil {
 			continue // deleted, or not text
@@ -170,6 +175,9 @@ func Suspicious(ctx context.Context, texts *source.Files, files []changes.File) 
 	}
 	if len(lines) == 0 {
 		lines = []string{"none in the changed code"}
+	}
+	if unscanned > 0 {
+		lines = append(lines, text.Plural(unscanned, "generated file")+" not scanned")
 	}
 	return lines
 }
