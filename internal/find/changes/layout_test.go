@@ -56,11 +56,11 @@ func TestTheBudgetGoesToCode(t *testing.T) {
 		"CHANGES.md":        "# Changes\n" + numbered(60, "Note § for users\n"),
 		"package-lock.json": `{"lockfileVersion": 3}` + "\n",
 	})
-	code, byName := []string{"+\ttotal += rate(1)\n", "+\ttotal += rate(20)\n", "-    return 1\n+    return 2\n"}, []string{
+	code, byName := []string{"+\ttotal += rate(1)\n", "+\ttotal += rate(20)\n", "-    return 1\n", "+    return 2\n"}, []string{
 		"a_test.go added: TestTax\n", "!checkTax", "api.go added (generated)\n", "!Stub", "package-lock.json added (generated)\n", "!lockfileVersion", "lines are left out",
 	}
 	tight := budget.Fit(380, compare("").Render)
-	wantAll(t, tight, append(append(code, byName...), "!Remark", "30 lines of comments or spacing", "CHANGES.md added", "!Note 1")...)
+	wantAll(t, tight, append(append(code, byName...), "!Remark", "30 lines of comments or spacing", "CHANGES.md added", "!Note 60")...)
 	roomy := budget.Fit(3000, compare("").Render)
 	wantAll(t, roomy, append(append(code, byName...), "Remark 30 on the tax", "Note 60")...)
 	if strings.Index(roomy, "shop/tax.go") > strings.Index(roomy, "CHANGES.md") {
