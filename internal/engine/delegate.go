@@ -34,7 +34,12 @@ func (r DelegateRequest) Effect() Effect {
 
 // Backends says which of the back ends that a request allows can be used.
 func (p *Project) Backends(ctx context.Context, r DelegateRequest) (*llm.Availability, error) {
-	return llm.Available(ctx, r.Backend)
+	return llm.Available(ctx, r.Backend, false)
+}
+
+// SetUpBackends is Backends, without a look at the ports where a server might be.
+func (p *Project) SetUpBackends(ctx context.Context, r DelegateRequest) (*llm.Availability, error) {
+	return llm.Available(ctx, r.Backend, true)
 }
 
 // Delegate has another model answer or summarise.

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"pith/internal/base/config"
+	"pith/internal/base/next"
 )
 
 // Task is work for another model.
@@ -39,19 +40,28 @@ func KindOf(request string) Kind {
 	return Ask
 }
 
-// Available probes the back ends in parallel: all of them, or the one named.
-func Available(ctx context.Context, name string) (*Availability, error) {
+// Available probes the back ends in parallel: all of them, or the one named. With
+// onlySetUp it leaves the usual ports alone, where any other program may listen.
+func Available(ctx context.Context, name string, onlySetUp bool) (*Availability, error) {
 	settings, candidates, err := load(name)
 	if err != nil {
 		return nil, err
 	}
+	statuses, err := probeAll(ctx, withoutUnasked(candidates, name != Auto || settings.AllowRemote, !onlySetUp), Ask)
+	return &Availability{Backends: statuses, AllowRemote: settings.AllowRemote}, err
+}
+
+// withoutUnasked replaces the back ends that may not be contacted with the reason.
+func withoutUnasked(candidates []backend, mayGoRemote, mayGuess bool) []backend {
 	for i, candidate := range candidates {
-		if candidate.unasked && name == Auto && !settings.AllowRemote {
+		switch {
+		case candidate.unasked && !mayGoRemote:
 			candidates[i] = brokenBackend(candidate.name, fmt.Errorf("it is remote, and was not contacted; backend=%s does that", candidate.name))
+		case candidate.guessed && !mayGuess:
+			candidates[i] = brokenBackend(candidate.name, fmt.Errorf("not set up, so not asked; %s tries its usual port", next.Delegate.With("task_type", "available")))
 		}
 	}
-	statuses, err := probeAll(ctx, candidates, Ask)
-	return &Availability{Backends: statuses, AllowRemote: settings.AllowRemote}, err
+	return candidates
 }
 
 func load(name string) (config.Delegate, []backend, error) {

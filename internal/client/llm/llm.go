@@ -66,6 +66,8 @@ type backend struct {
 	remote bool
 	// unasked marks a remote service that the user never pointed pith at.
 	unasked bool
+	// guessed marks a server that the user never set up, which is looked for on its usual port.
+	guessed bool
 	probe   func(ctx context.Context, kind Kind) (Offer, error)
 }
 

@@ -1,12 +1,15 @@
 package llm
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -189,4 +192,57 @@ func TestFlagsAreInTheRealProgramsHelp(t *testing.T) {
 
 func cutChoices(entry string) (before, choices string, listed bool) {
 	return strings.Cut(strings.Replace(entry, "possible values:", "choices:", 1), "choices:")
+}
+
+func TestAServerThatWasNeverSetUpCanBeLeftAlone(t *testing.T) {
+	configure(t, "")
+	asked := func(settings config.Delegate, mayGuess bool) (names []string) {
+		candidates := backends(settings)[:2]
+		for i, candidate := range candidates {
+			candidates[i].probe = func(context.Context, Kind) (Offer, error) {
+				names = append(names, candidate.name)
+				return Offer{}, nil
+			}
+		}
+		for _, candidate := range withoutUnasked(candidates, false, mayGuess) {
+			_, _ = candidate.probe(t.Context(), Ask)
+		}
+		return names
+	}
+	expect := func(when string, got []string, want ...string) {
+		if !slices.Equal(got, want) {
+			t.Errorf("%s: asked %q, want %q", when, got, want)
+		}
+	}
+	expect("named by variables", asked(config.Delegate{}, false), "ollama", "openai")
+	address := os.Getenv("OPENAI_BASE_URL")
+	t.Setenv("OLLAMA_HOST", "")
+	t.Setenv("OPENAI_BASE_URL", "")
+	expect("with no settings", asked(config.Delegate{}, false))
+	expect("with a model for Ollama", asked(config.Delegate{Ollama: config.Server{Model: "small"}}, false), "ollama")
+	expect("with an address", asked(config.Delegate{OpenAI: config.Server{URL: address}}, false), "openai")
+	expect("when told to look", asked(config.Delegate{}, true), "ollama", "openai")
+}
+
+func TestAReasoningModelIsAskedAgainWithWhatItTakes(t *testing.T) {
+	for _, refused := range []string{"max_tokens", "temperature"} {
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			var request map[string]any
+			switch {
+			case json.NewDecoder(r.Body).Decode(&request) != nil:
+				fmt.Fprint(w, `{"data":[{"id":"thinker"}]}`)
+			case request[refused] != nil:
+				w.WriteHeader(http.StatusBadRequest)
+				fmt.Fprintf(w, `{"error":{"message":"Unsupported parameter: '%s' is not supported with this model."}}`, refused)
+			default:
+				fmt.Fprintf(w, `{"choices":[{"message":{"content":"within %v"}}]}`, request["max_completion_tokens"])
+			}
+		}))
+		t.Cleanup(server.Close)
+		configure(t, "[delegate.openai]\nurl = %q\n", server.URL)
+		answer, err := Delegate(t.Context(), Task{Backend: "openai", Kind: Ask, Request: "Why?", MaxTokens: 70})
+		if err != nil || answer.Text != "within 70" {
+			t.Errorf("with %s refused: %+v, %v", refused, answer, err)
+		}
+	}
 }

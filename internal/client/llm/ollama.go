@@ -49,7 +49,8 @@ func ollamaBackend(settings config.Server, timeout time.Duration) backend {
 	if err != nil {
 		return brokenBackend("ollama", err)
 	}
-	return backend{name: "ollama", remote: !server.client.IsLocal(), probe: server.probe}
+	guessed := settings == config.Server{} && os.Getenv("OLLAMA_HOST") == ""
+	return backend{name: "ollama", remote: !server.client.IsLocal(), guessed: guessed, probe: server.probe}
 }
 
 func (o ollama) post(ctx context.Context, path string, body map[string]any, into any) error {

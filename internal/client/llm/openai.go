@@ -9,6 +9,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"pith/internal/base/config"
@@ -67,7 +68,8 @@ func openAIBackend(settings config.Server, timeout time.Duration) backend {
 		return brokenBackend("openai", err)
 	}
 	unasked := settings.URL == "" && os.Getenv("OPENAI_BASE_URL") == "" && !server.client.IsLocal()
-	return backend{name: "openai", remote: !server.client.IsLocal(), unasked: unasked, probe: server.probe}
+	guessed := settings.URL == "" && os.Getenv("OPENAI_BASE_URL") == "" && server.client.IsLocal()
+	return backend{name: "openai", remote: !server.client.IsLocal(), unasked: unasked, guessed: guessed, probe: server.probe}
 }
 
 func (o openAI) post(ctx context.Context, path string, body map[string]any, into any) error {
@@ -96,11 +98,19 @@ func (o openAI) probe(ctx context.Context, _ Kind) (Offer, error) {
 	if o.client.IsLocal() {
 		unknown = unknownLocalWindow
 	}
+	reasons := new(atomic.Bool)
+	reasons.Store(o.client.Address() == openAIAddress)
 	return Offer{
 		Model: model.ID, Local: o.client.IsLocal(),
 		Window: cmp.Or(o.settings.Window, model.Meta.Window, model.MaxModelLength, model.ContextLength, unknown),
 		complete: func(ctx context.Context, prompt string, maxTokens int) (completion, error) {
-			return o.chat(ctx, model.ID, prompt, maxTokens)
+			asReasoning := reasons.Load()
+			answer, err := o.chat(ctx, model.ID, prompt, maxTokens, asReasoning)
+			if !asReasoning && refusedSettings(err) {
+				reasons.Store(true)
+				return o.chat(ctx, model.ID, prompt, maxTokens, true)
+			}
+			return answer, err
 		},
 	}, nil
 }
@@ -127,10 +137,18 @@ func (o openAI) choose(ctx context.Context) (servedModel, error) {
 	return models[0], nil
 }
 
-func (o openAI) chat(ctx context.Context, model, prompt string, maxTokens int) (completion, error) {
+// refusedSettings knows a reasoning model behind another address than OpenAI's,
+// which only its refusal gives away.
+func refusedSettings(err error) bool {
+	refusal, refused := errors.AsType[*httpcall.StatusError](err)
+	return refused && httpcall.Status(err) == http.StatusBadRequest && !errors.Is(err, errTooLong) &&
+		(strings.Contains(refusal.Message(), "max_tokens") || strings.Contains(refusal.Message(), "temperature"))
+}
+
+func (o openAI) chat(ctx context.Context, model, prompt string, maxTokens int, asReasoning bool) (completion, error) {
 	request := map[string]any{"model": model, "messages": []message{{"user", prompt}}}
-	if o.client.Address() == openAIAddress {
-		// Its reasoning models refuse both of the usual settings.
+	if asReasoning {
+		// Reasoning models refuse both of the usual settings.
 		request["max_completion_tokens"] = maxTokens
 	} else {
 		request["max_tokens"], request["temperature"] = maxTokens, 0

@@ -64,7 +64,7 @@ func NewHealth(ctx context.Context, p *engine.Project, detailed bool) *Health {
 
 // delegates is a step, so that the user's limits on delegating hold.
 func delegates(ctx context.Context, p *engine.Project) (backends []Backend) {
-	availability, err := engine.Step(ctx, p, next.Delegate, (*engine.Project).Backends, engine.DelegateRequest{Backend: llm.Auto})
+	availability, err := engine.Step(ctx, p, next.Delegate, (*engine.Project).SetUpBackends, engine.DelegateRequest{Backend: llm.Auto})
 	if err != nil {
 		return []Backend{{"delegate", fmt.Sprint("not checked: ", err)}}
 	}
