@@ -103,10 +103,26 @@ func giving(value object) http.HandlerFunc {
 	return func(w http.ResponseWriter, _ *http.Request) { _ = json.NewEncoder(w).Encode(value) }
 }
 
+// The builds' routes take only these whole ids.
+const (
+	mainCommit   = "c0ffee0123456789abcdef0123456789abcdef01"
+	branchCommit = "facade0123456789abcdef0123456789abcdef01"
+)
+
+func commitByPrefix(w http.ResponseWriter, r *http.Request) {
+	for _, id := range []string{mainCommit, branchCommit} {
+		if strings.HasPrefix(id, r.PathValue("id")) {
+			giving(object{"id": id})(w, r)
+			return
+		}
+	}
+	refuse(w, http.StatusNotFound, object{"message": "No such commit."})
+}
+
 func (b *bitbucketServer) pullRequest(state string) object {
 	return object{
 		"id": 7, "version": b.version, "title": "Round once", "description": "Floats drift.", "state": state, "author": object{"user": object{"name": "dev"}},
-		"fromRef": object{"displayId": "round", "latestCommit": "facade"}, "toRef": object{"displayId": "main"}, "reviewers": []object{{"user": object{"name": "lead"}, "status": "APPROVED"}},
+		"fromRef": object{"displayId": "round", "latestCommit": branchCommit}, "toRef": object{"displayId": "main"}, "reviewers": []object{{"user": object{"name": "lead"}, "status": "APPROVED"}},
 	}
 }
 
@@ -146,9 +162,9 @@ func (b *bitbucketServer) routes() *http.ServeMux {
 		"DELETE REPO/pull-requests/7/approve":   giving(object{"approved": false}),
 		"POST REPO/pull-requests/7/merge":       b.closing("MERGED"),
 		"POST REPO/pull-requests/7/decline":     b.closing("DECLINED"),
-		"GET REPO/pull-requests/7/commits":      paged(object{"id": "facade"}),
+		"GET REPO/pull-requests/7/commits":      paged(object{"id": branchCommit}),
 		"GET REPO/branches":                     paged(object{"displayId": "main", "isDefault": true}),
-		"GET REPO/commits":                      paged(object{"id": "c0ffee", "message": "Start\n\nMore."}),
+		"GET REPO/commits":                      paged(object{"id": mainCommit, "message": "Start\n\nMore."}),
 		"GET REPO/webhooks":                     paged(hook),
 		"POST REPO/webhooks":                    giving(hook),
 		"DELETE REPO/webhooks/4":                noContent,
@@ -158,8 +174,9 @@ func (b *bitbucketServer) routes() *http.ServeMux {
 			fmt.Fprint(w, "diff --git src://a.py dst://a.py\n@@ -1 +1 @@\n-old\n+new\ndiff --git src://big.py dst://big.py\n@@ -0,0 +1,200 @@\n")
 			fmt.Fprint(w, strings.Repeat("+a line\n", 200))
 		},
-		"GET /rest/build-status/1.0/commits/facade":                       paged(object{"state": "INPROGRESS", "key": "unit"}),
-		"GET /rest/build-status/1.0/commits/c0ffee":                       paged(object{"state": "FAILED", "key": "unit"}),
+		"GET REPO/commits/{id}":                                           commitByPrefix,
+		"GET /rest/build-status/1.0/commits/" + branchCommit:              paged(object{"state": "INPROGRESS", "key": "unit"}),
+		"GET /rest/build-status/1.0/commits/" + mainCommit:                paged(object{"state": "FAILED", "key": "unit"}),
 		"POST /rest/branch-utils/1.0/projects/SHOP/repos/cart/branches":   giving(object{"displayId": "round"}),
 		"DELETE /rest/branch-utils/1.0/projects/SHOP/repos/cart/branches": noContent,
 	} {

@@ -131,10 +131,20 @@ func (b build) String() string {
 	return joinWords(b.State, cmp.Or(b.Name, b.Key), b.URL, firstLine(b.Description))
 }
 
-// builtCommit is the commit whose builds are asked for.
+// builtCommit is the whole id of the commit whose builds are asked for. The
+// builds' API knows no repository, so it cannot complete the ids that lists print.
 func (c *call) builtCommit(ctx context.Context) (string, error) {
-	if c.Commit != "" {
+	const sha1Digits = 40
+	if len(c.Commit) >= sha1Digits && strings.Trim(c.Commit, "0123456789abcdef") == "" {
 		return c.Commit, nil
+	}
+	if strings.Trim(c.Commit, ".") != "" {
+		var found commit
+		err := c.get(ctx, c.repositoryAPI()+"/commits/"+url.PathEscape(c.Commit), nil, &found)
+		return found.ID, err
+	}
+	if c.Commit != "" {
+		return "", c.needs("commit: a commit's id")
 	}
 	if c.PullRequest != 0 {
 		var found pullRequest
@@ -160,7 +170,7 @@ func (c *call) buildStatus(ctx context.Context) (*Answer, error) {
 	if err != nil {
 		return nil, err
 	}
-	if strings.Trim(id, ".") == "" {
+	if id == "" {
 		return nil, c.needs("commit: a commit's id")
 	}
 	answer, err := list[build](ctx, c, buildsAPI+"/commits/"+url.PathEscape(id), nil, "build")
