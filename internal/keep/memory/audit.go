@@ -19,7 +19,9 @@ type Review struct {
 	Stale      []Scored `json:"stale"`
 	Conflicts  []Pair   `json:"conflicts"`
 	Duplicates []Pair   `json:"duplicates"`
-	Faded      []Scored `json:"faded"`
+	// Similar facts are alike, but may each say something of their own.
+	Similar []Pair   `json:"similar"`
+	Faded   []Scored `json:"faded"`
 }
 
 // Review finds stale, conflicting, duplicate and faded facts. It changes none.
@@ -32,7 +34,7 @@ func (m *Memory) Review(ctx context.Context, code *Codebase, category string) (*
 	if err := code.Check(ctx, facts); err != nil {
 		return nil, err
 	}
-	review := &Review{Total: len(facts), Stale: []Scored{}, Conflicts: []Pair{}, Duplicates: []Pair{}, Faded: []Scored{}}
+	review := &Review{Total: len(facts), Stale: []Scored{}, Conflicts: []Pair{}, Duplicates: []Pair{}, Similar: []Pair{}, Faded: []Scored{}}
 	for _, fact := range facts {
 		if fact.Grounding.Stale() {
 			review.Stale = append(review.Stale, fact)
@@ -41,10 +43,13 @@ func (m *Memory) Review(ctx context.Context, code *Codebase, category string) (*
 		}
 	}
 	for _, pair := range pairs(entries) {
-		if pair.Differs != "" {
+		switch {
+		case pair.Differs != "":
 			review.Conflicts = append(review.Conflicts, pair)
-		} else {
+		case pair.isDuplicate():
 			review.Duplicates = append(review.Duplicates, pair)
+		default:
+			review.Similar = append(review.Similar, pair)
 		}
 	}
 	return review, nil
@@ -52,8 +57,12 @@ func (m *Memory) Review(ctx context.Context, code *Codebase, category string) (*
 
 // Render gives the counts, then each finding, the gravest first.
 func (r *Review) Render(page *budget.Page) {
-	page.Must(fmt.Sprintf("%s: %d stale, %s, %s, %d faded", text.Plural(r.Total, "fact"), len(r.Stale),
-		text.Plural(len(r.Conflicts), "conflict"), text.Plural(len(r.Duplicates), "duplicate"), len(r.Faded)))
+	counts := fmt.Sprintf("%s: %d stale, %s, %s, %d faded", text.Plural(r.Total, "fact"), len(r.Stale),
+		text.Plural(len(r.Conflicts), "conflict"), text.Plural(len(r.Duplicates), "duplicate"), len(r.Faded))
+	if len(r.Similar) > 0 {
+		counts += fmt.Sprintf(", %d similar", len(r.Similar))
+	}
+	page.Must(counts)
 	var lines []string
 	for _, fact := range r.Stale {
 		lines = append(lines, Grounded(fact))
@@ -63,6 +72,9 @@ func (r *Review) Render(page *budget.Page) {
 	}
 	for _, pair := range r.Duplicates {
 		lines = append(lines, "duplicate: "+pair.Earlier.short()+" / "+pair.Later.short())
+	}
+	for _, pair := range r.Similar {
+		lines = append(lines, "similar: "+pair.Earlier.short()+" / "+pair.Later.short())
 	}
 	for _, fact := range r.Faded {
 		lines = append(lines, "faded: "+WithSalience(fact))

@@ -27,8 +27,9 @@ func (m *Memory) Add(ctx context.Context, code *Codebase, fact, category string)
 		return nil, err
 	}
 	now := m.stamp()
+	label, _ := cutLabel(fact)
 	saved := &Saved{verb: "added", Fact: Fact{
-		Text: fact, Category: KnownCategory(category), State: Active,
+		Text: fact, Category: KnownCategory(cmp.Or(category, label)), State: Active,
 		Created: now, Used: now, Anchors: code.findAnchors(ctx, fact),
 	}}
 	others, err := m.active(ctx, "")

@@ -136,8 +136,51 @@ type Consolidated struct {
 	Merged []Fact `json:"merged"`
 }
 
-// Consolidate merges facts of one category that have the same words in the same
-// order. Any other word could be a name, so nothing looser is safe to merge.
+// statement is the words of a fact that a rewording must keep, in order. Of the
+// common words only those go whose absence changes no meaning.
+func statement(fact Fact) (said []string) {
+	for _, word := range wording(fact.withoutCategory()) {
+		switch folded := foldWord(word); {
+		case words.Among(folded, "as at be been by do does for has have it its of should that this with you your"):
+		case strings.HasSuffix(folded, "s"), looksLikeCode(word): // users may be another table than user
+			said = append(said, folded)
+		default:
+			said = append(said, words.Stem(folded))
+		}
+	}
+	return said
+}
+
+// isDuplicate reports that one fact has all the words of the other, so that the
+// fuller one can stand for both. A word in the place of another could be a name.
+func (p Pair) isDuplicate() bool {
+	brief, full := statement(p.Earlier), statement(p.Later)
+	if len(brief) > len(full) {
+		brief, full = full, brief
+	}
+	placesOf := map[string][]int{}
+	for i, word := range full {
+		placesOf[word] = append(placesOf[word], i)
+	}
+	// A clause may move. Words that trade places, as in "a calls b" and "b calls a",
+	// leave three in reverse order.
+	highest, highestPassed := -1, -1
+	for _, word := range brief {
+		if len(placesOf[word]) == 0 || placesOf[word][0] < highestPassed {
+			return false
+		}
+		if place := placesOf[word][0]; place < highest {
+			highestPassed = place
+		} else {
+			highest = place
+		}
+		placesOf[word] = placesOf[word][1:]
+	}
+	return p.Differs == "" && p.Earlier.Category == p.Later.Category
+}
+
+// Consolidate merges what Review calls duplicates, each into the fuller one,
+// until there are none.
 func (m *Memory) Consolidate(ctx context.Context, category string) (*Consolidated, error) {
 	result := &Consolidated{Merged: []Fact{}}
 	return result, m.db.Write(ctx, func(tx *store.Tx) error {
@@ -145,23 +188,29 @@ func (m *Memory) Consolidate(ctx context.Context, category string) (*Consolidate
 		if err != nil {
 			return err
 		}
-		kept := map[string][]*Fact{}
-		for _, e := range activeOf(entries, category) {
-			fact, key := e.Fact, e.Category
-			for _, word := range wording(fact.Text) {
-				key += " " + foldWord(word)
-			}
-			at := slices.IndexFunc(kept[key], func(other *Fact) bool { return !differInCase(wording(other.Text), wording(fact.Text)) })
-			if at < 0 {
-				kept[key] = append(kept[key], &fact)
-				continue
-			}
-			if err := merge(tx, kept[key][at], &fact); err != nil {
-				return err
-			}
-			result.Merged = append(result.Merged, fact)
+		entries = activeOf(entries, category)
+		facts := map[ID]*Fact{}
+		for _, e := range entries {
+			facts[e.ID] = new(e.Fact)
 		}
-		return nil
+		for before := -1; before < len(result.Merged) && ctx.Err() == nil; {
+			before = len(result.Merged)
+			for _, pair := range pairs(entries) {
+				keeper, duplicate := facts[pair.Earlier.ID], facts[pair.Later.ID]
+				if keeper.State != Active || duplicate.State != Active || !pair.isDuplicate() {
+					continue
+				}
+				if len(statement(*duplicate)) > len(statement(*keeper)) {
+					keeper, duplicate = duplicate, keeper
+				}
+				if err := merge(tx, keeper, duplicate); err != nil {
+					return err
+				}
+				result.Merged = append(result.Merged, *duplicate)
+			}
+			entries = slices.DeleteFunc(entries, func(e *entry) bool { return facts[e.ID].State != Active })
+		}
+		return ctx.Err()
 	})
 }
 
@@ -177,7 +226,7 @@ func merge(tx *store.Tx, keeper, duplicate *Fact) error {
 // Render lists the merges, and how to take one back.
 func (c *Consolidated) Render(page *budget.Page) {
 	if len(c.Merged) == 0 {
-		page.Must("nothing merged: no two facts have the same wording; " + next.Memory.Action("review").String() + " lists near duplicates")
+		page.Must("nothing merged: no fact repeats another; " + next.Memory.Action("review").String() + " lists similar ones")
 		return
 	}
 	page.Must("merged " + text.Plural(len(c.Merged), "duplicate") + "; " + next.Memory.Action("update", "fact_id", "ID").String() + " brings one back")
@@ -196,8 +245,16 @@ func pairs(entries []*entry) []Pair {
 		}
 	}
 	var found []Pair
-	earlier := map[string][]*entry{}
+	earlier, firstWorded := map[string][]*entry{}, map[string]*entry{}
 	for _, e := range entries {
+		// A repeat is paired with the first of its kind, however many alike ones came between.
+		key := e.Category + " " + strings.ToLower(strings.Join(wording(e.withoutCategory()), " "))
+		if first := firstWorded[key]; first == nil {
+			firstWorded[key] = e
+		} else if difference(first.Text, e.Text) == "" {
+			found = append(found, Pair{Earlier: first.Fact, Later: e.Fact})
+			continue
+		}
 		shared := slices.DeleteFunc(slices.Clone(e.terms), func(term string) bool { return len(earlier[term]) == 0 })
 		slices.SortStableFunc(shared, func(a, b string) int { return holders[a] - holders[b] })
 		var candidates []*entry

@@ -97,6 +97,22 @@ func KnownCategory(name string) string {
 	return General
 }
 
+// cutLabel splits "[convention] Use tabs", as C3's users write a fact.
+func cutLabel(fact string) (label, rest string) {
+	if label, rest, closed := strings.Cut(fact, "]"); closed && strings.HasPrefix(label, "[") {
+		return strings.ToLower(label[1:]), strings.TrimSpace(rest)
+	}
+	return "", fact
+}
+
+// withoutCategory is the text for a line that has the category already.
+func (f Fact) withoutCategory() string {
+	if label, rest := cutLabel(f.Text); label == f.Category {
+		return rest
+	}
+	return f.Text
+}
+
 const (
 	day      = 24 * time.Hour
 	halfLife = 30 * day

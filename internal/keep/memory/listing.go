@@ -63,7 +63,7 @@ func Short(f Scored) string { return f.short() }
 
 // Full is a fact with its category, and what makes it doubtful.
 func Full(f Scored) string {
-	line := fmt.Sprintf("%s [%s] %s", f.ID, f.Category, f.Text)
+	line := fmt.Sprintf("%s [%s] %s", f.ID, f.Category, f.withoutCategory())
 	switch f.State {
 	case Merged:
 		line += " (merged into " + f.MergedInto.String() + ")"

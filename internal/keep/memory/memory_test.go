@@ -160,18 +160,39 @@ func TestConsolidateMergesOnlyTheSameStatement(t *testing.T) {
 		{"The timeout must be > 30", "The timeout must be < 30", false, "an operator"},
 		{"Check !ready before sending", "Check ready before sending", false, "an operator"},
 		{"billing calls shipping", "shipping calls billing", false, ""},
-		{"Follow plan A here", "Follow plan here", false, ""},
+		{"Run the linter before the tests", "Run the tests before the linter", false, ""},
+		{"Indent shell scripts with tabs", "Indent shell scripts with spaces", false, ""},
+		{"Turn request logging on", "Turn request logging off", false, ""},
+		{"Copy rows from staging to production", "Copy rows to staging from production", false, ""},
+		{"Prices are stored in cents", "We store prices in whole cents", true, ""},
+		{"In tests, freeze the clock", "Freeze the clock in tests", true, ""},
+		{"Follow plan A here", "Follow plan here", true, ""},
 	} {
 		f := newFixture(t, c.a)
 		if near := f.add(c.b).Near; near == nil || near.Differs != c.differs {
 			t.Errorf("%q, %q: near duplicate %+v, want one that differs in %q", c.a, c.b, near, c.differs)
 		}
-		if review := must(f.Review(t.Context(), f.codebase(), "")); len(review.Conflicts)+len(review.Duplicates) != 1 || (len(review.Conflicts) == 1) != (c.differs != "") {
+		if review := must(f.Review(t.Context(), f.codebase(), "")); len(review.Conflicts)+len(review.Duplicates)+len(review.Similar) != 1 ||
+			(len(review.Duplicates) == 1) != c.merged || (len(review.Conflicts) == 1) != (c.differs != "") {
 			t.Errorf("%q, %q: review %+v", c.a, c.b, review)
 		}
 		if merged := must(f.Consolidate(t.Context(), "")).Merged; (len(merged) == 1) != c.merged {
 			t.Errorf("%q, %q: merged %v", c.a, c.b, merged)
 		}
+	}
+}
+
+func TestConsolidateKeepsTheFullestAndLeavesNoDuplicate(t *testing.T) {
+	f := newFixture(t, "Store prices in cents", "store prices in cents.", "Store prices in whole cents", "Always store prices in whole cents")
+	must(f.Consolidate(t.Context(), ""))
+	f.expectRecall("cents", 4)
+}
+
+func TestACategoryInTheTextIsPrintedOnce(t *testing.T) {
+	f := newFixture(t, "[Convention] Use tabs", "[draft] Use rebase")
+	facts := must(f.Fetch(t.Context(), []ID{1, 2}))
+	if got := Full(facts[0]) + "; " + Full(facts[1]); got != "f1 [convention] Use tabs; f2 [general] [draft] Use rebase" {
+		t.Error(got)
 	}
 }
 
