@@ -51,7 +51,7 @@ func runOverview(r *rig.Rig, args []string) error {
 		}
 		return elapsed
 	})), nil, nil, nil)
-	rig.Row("First `check`, which stores the baseline", first, rig.Megabytes(rig.DiskSize(filepath.Join(tree, ".pith", "tree"))), nil, nil)
+	rig.Row("First `check`, which stores every file and lists 8 MiB of them", first, rig.Megabytes(rig.DiskSize(filepath.Join(tree, ".pith", "tree"))), nil, nil)
 	return nil
 }
 

@@ -40,7 +40,7 @@ var everydayCalls = []everydayCall{
 	{"read", `{"file_path": "notes.txt", "rev": "HEAD"}`, "draft", false},
 	{"compress", `{"mode": "diff"}`, "", false},
 	{"agent", `{"workflow": "review_changes"}`, "", false},
-	{"check", `{}`, "baseline", false},
+	{"check", `{}`, "latest_after=", false},
 	{"control", `{"action": "pin", "target": "notes.txt"}`, "pin notes.txt", false},
 	{"memory", `{"action": "add", "fact": "Totals are whole"}`, "added", false},
 	{"session", `{"action": "plan", "data": "Round the total"}`, "plan", false},

@@ -75,7 +75,7 @@ func TestExcludedTextAppearsInNoReadingTool(t *testing.T) {
 	user.ok("control", "pin", "vault")
 	user.ok("check")
 	probes := []string{"vault/vault.go", "valt/vault.go", ".", "Unlock", "Total", "opens the vault"}
-	probes = append(probes, regexp.MustCompile(`\b[0-9a-f]{8,}\b`).FindAllString(user.ok("get-revs"), 3)...)
+	probes = append(probes, regexp.MustCompile(`\b[0-9a-f]{8,}\b`).FindAllString(user.ok("get-revs", "--since", "0001"), 3)...)
 	byHand := map[string][]map[string]any{
 		"read":                    {{"file_path": "vault/vault.go", "rev": "HEAD"}},
 		"find_symbol":             {{"name_path": "Unlock", "include_body": true}, {"name_path": "Helper", "substring_matching": true}},

@@ -66,12 +66,12 @@ func TestCtreeKeepsItsConfigFlagsAndFolder(t *testing.T) {
 	root := testkit.Repo(t, map[string]string{"src/cart.go": oldTotal, "src/tax.go": "package shop\n\nfunc rate() int { return 2 }\n", "notes.py": "x = 1\n"})
 	ctree := linkAs(newSandbox(t, root), "ctree")
 	ctree.ok("init", "--syntax", "go", "--strong", "src/cart.go")
-	expectMatch(t, ctree.ok("--reasoning", "medium", "check"), `of 2 files: \.ctree/go/[0-9a-f]{8}/snapshots/\.baseline\.txt`)
+	expectMatch(t, ctree.ok("--reasoning", "medium", "check"), `latest_before=\nlatest_after=0001\nrev_file=\.ctree/go/[0-9a-f]{8}/snapshots/rev/0001\.txt\nhashes=\w+,\w+\n`)
 
 	client := ctree.serve([]string{"check", "get_baseline", "get_depends", "get_revs", "get_text"}, "--sw", "2", "--template", "jinja")
 	expectMatch(t, client.ok("get_baseline", nil), `(?s)^\{% block.*function Total: sums all\n`)
 	testkit.Write(t, root, "src/cart.go", newTotal)
-	hash := expectMatch(t, client.ok("check", nil), `rev_file=\.ctree/go/.*/rev/0001\.txt\nhashes=(\w+)\n`)[1]
+	hash := expectMatch(t, client.ok("check", nil), `rev_file=\.ctree/go/.*/rev/0002\.txt\nhashes=(\w+)\n`)[1]
 	expectMatch(t, client.ok("get_text", map[string]any{"hashes": hash}), `return rate\(\)`)
 	expectMatch(t, client.ok("get_depends", map[string]any{"target": hash}), `src/tax.go`)
 	if reply, failed := client.call("shell", map[string]any{"command": "true"}); !failed {
@@ -82,7 +82,7 @@ func TestCtreeKeepsItsConfigFlagsAndFolder(t *testing.T) {
 	}
 
 	elsewhere := linkAs(newSandbox(t, t.TempDir()), "ctree")
-	expectMatch(t, elsewhere.ok("check", "--config", filepath.Join(root, ".ctree.toml")), "latest_after=0001")
+	expectMatch(t, elsewhere.ok("check", "--config", filepath.Join(root, ".ctree.toml")), "latest_after=0002")
 	expectMatch(t, elsewhere.ok("reset", "--root", root), "latest_after=0000")
 	expectMatch(t, ctree.ok("clean"), "removed 1 snapshot")
 }
@@ -90,7 +90,7 @@ func TestCtreeKeepsItsConfigFlagsAndFolder(t *testing.T) {
 func TestCtreeOverwritesNoSnapshotThatItDidNotWrite(t *testing.T) {
 	root := testkit.Tree(t, map[string]string{"cart.go": oldTotal})
 	ctree := linkAs(newSandbox(t, root), "ctree")
-	folder := expectMatch(t, ctree.ok("check"), `(\.ctree/.*)/\.baseline\.txt`)[1]
+	folder := expectMatch(t, ctree.ok("check"), `(\.ctree/.*)/rev/0001\.txt`)[1]
 	ctree.ok("clean")
 	theirs := []string{folder + "/.baseline.txt", folder + "/rev/0001.txt", ".ctree/rust/00000000/snapshots/.baseline.txt"}
 	for _, name := range theirs {
@@ -99,7 +99,7 @@ func TestCtreeOverwritesNoSnapshotThatItDidNotWrite(t *testing.T) {
 
 	expectMatch(t, ctree.ok("check"), "left alone")
 	testkit.Write(t, root, "cart.go", newTotal)
-	expectMatch(t, ctree.ok("check"), "latest_after=0001")
+	expectMatch(t, ctree.ok("check"), "latest_after=0002")
 	ctree.ok("reset")
 	expectMatch(t, ctree.ok("clean"), "removed 1 snapshot\nleft alone.*\nleft alone")
 	for _, name := range theirs {

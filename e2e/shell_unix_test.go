@@ -147,11 +147,14 @@ func TestShellServesALinkedWorktree(t *testing.T) {
 func TestShellExplainsBadCalls(t *testing.T) {
 	user := shellUser(t)
 	for args, want := range map[string]string{
-		`{}`: "needs cmd", `{"cmd":"true","timeout":601}`: "600", `{"cmd":"true","timeout":0}`: "over 0", `{"stop":true}`: "needs job",
+		`{}`: "needs cmd", `{"cmd":"true","timeout":0}`: "over 0", `{"stop":true}`: "needs job",
 		`{"cmd":"true","cwd":"a.txt"}`: "no folder a.txt", `{"cmd":"true","cwd":".."}`: "outside the project",
 	} {
 		wantMatch(t, user.run("call", "shell", args).Stderr, want)
 	}
 	wantMatch(t, user.run("--read-only", "run", "--", "true").Stderr, "refused")
+	if got := user.run("shell", "echo ran", "--timeout", "1e300"); got.Code != 0 || !strings.Contains(got.Stdout+got.Stderr, "capped at 600") {
+		t.Errorf("with a long timeout: %+v", got)
+	}
 	wantMatch(t, user.ok("shell", "true --force"), "warning: --force")
 }

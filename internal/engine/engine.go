@@ -64,9 +64,10 @@ type Client struct {
 // Connection is a Client, with what lasts from one of its calls to the next.
 type Connection struct {
 	Client
-	engine   *Engine
-	sessions sync.Map // session.Ref by sessionKey
-	warned   sync.Map // the roots of which it was told that they cannot record
+	engine     *Engine
+	sessions   sync.Map // session.Ref by sessionKey
+	warned     sync.Map // the roots of which it was told that they cannot record
+	sawImports sync.Map // the roots in which it has looked for data to import
 
 	mutex       sync.Mutex
 	clientRoots []string

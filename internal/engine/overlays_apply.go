@@ -122,13 +122,14 @@ func (p *Project) RefreshOverlays(ctx context.Context) error {
 	return nil
 }
 
-// Finish tells, once, of the overlays whose targets have changed.
+// Finish tells, once, of the overlays whose targets have changed, and of what could be imported.
 func (p *Project) Finish(ctx context.Context) {
 	if p.Client.Passive {
 		return
 	}
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
+	p.tellOfImports(ctx)
 	switch flagged := p.flagStale(ctx); len(flagged) {
 	case 0:
 	case 1:

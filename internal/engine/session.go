@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"pith/internal/base/budget"
 	"pith/internal/base/next"
+	"pith/internal/keep/importer"
 	"pith/internal/keep/session"
 	"pith/internal/keep/transcript"
 )
@@ -53,6 +55,26 @@ func (p *Project) Log(ctx context.Context, events ...session.Event) {
 	}
 	if err != nil {
 		p.Notice("not in the activity log: " + err.Error())
+	}
+}
+
+// tellOfImports says, once a session, that another product's data lies unused.
+func (p *Project) tellOfImports(ctx context.Context) {
+	if _, looked := p.Client.sawImports.LoadOrStore(p.Root, true); looked || p.main != nil || p.Origin != "" {
+		return
+	}
+	waiting := importer.Waiting(ctx, p.Workspace, p.Sessions())
+	if len(waiting) == 0 {
+		return
+	}
+	// Where nothing can be stored, each connection is told.
+	if ref, err := p.Session(ctx); err == nil {
+		if untold, _, err := p.Sessions().Tell(ctx, ref, waiting, len(waiting)); err == nil {
+			waiting = untold
+		}
+	}
+	if len(waiting) > 0 {
+		p.Notice("not imported yet: " + strings.Join(waiting, " and ") + "; `pith import` in a terminal brings that over, and changes none of it")
 	}
 }
 

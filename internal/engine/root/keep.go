@@ -2,12 +2,15 @@ package root
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"time"
 
 	"pith/internal/base/config"
+	"pith/internal/keep/importer"
 	"pith/internal/keep/memory"
 	"pith/internal/keep/overlay"
+	"pith/internal/keep/session"
 )
 
 // defaultWindow is the context window of an agent whose user has named none.
@@ -25,7 +28,7 @@ func (s *State) OverlayStore() *overlay.Store { return overlaysSlot.Get(s) }
 // Memory is the project's facts.
 func (s *State) Memory() *memory.Memory { return memorySlot.Get(s) }
 
-// ActiveOverlays is the exclusions of the settings files, then the stored
+// ActiveOverlays is the exclusions of the settings files and of lean-ctx, then the stored
 // overlays. It gives what it can, with a line for each file that is broken.
 func (s *State) ActiveOverlays() (overlays []overlay.Overlay, problems []string) {
 	salvage := func(scope overlay.Layer, err error) {
@@ -46,6 +49,7 @@ func (s *State) ActiveOverlays() (overlays []overlay.Overlay, problems []string)
 	} else {
 		salvage(overlay.Team, err)
 	}
+	overlays = append(overlays, importer.Exclusions(context.Background(), s.Workspace, session.NewStore(s.Store, time.Now))...)
 	stored, err := s.OverlayStore().Active()
 	if err != nil {
 		problems = append(problems, err.Error()+", and the overlays last read from it apply")

@@ -50,7 +50,12 @@ type Store struct {
 // NewStore keeps snapshots under dir, and names their files relative to root.
 func NewStore(root, dir string) *Store { return &Store{root: root, dir: dir} }
 
-// Check records what changed in tree as a new revision, or starts the baseline.
+// mostListedBytes bounds the text whose symbols a first check lists, since it
+// has to parse all of that.
+const mostListedBytes = 8 << 20
+
+// Check records what changed in tree as a new revision. As in ctree, a first
+// check has every symbol as added.
 func (s *Store) Check(ctx context.Context, key Key, tree Tree) (*Checked, error) {
 	return s.update(ctx, key, tree, false)
 }
@@ -81,13 +86,43 @@ func (s *Store) update(ctx context.Context, key Key, tree Tree, reset bool) (*Ch
 	if err != nil {
 		return nil, err
 	}
-	if past == nil {
-		return s.start(ctx, at, tree)
+	if past != nil {
+		return s.advance(ctx, past, tree)
 	}
-	return s.advance(ctx, past, tree)
+	paths := slices.Sorted(maps.Keys(tree.Files()))
+	if reset {
+		return s.start(ctx, at, tree, paths)
+	}
+	return s.first(ctx, at, tree, paths)
 }
 
-func (s *Store) start(ctx context.Context, at storeDir, tree Tree) (*Checked, error) {
+// first starts a baseline with only the files past the limit, so that all others are new.
+func (s *Store) first(ctx context.Context, at storeDir, tree Tree, paths []string) (*Checked, error) {
+	room := mostListedBytes
+	unlisted := slices.DeleteFunc(paths, func(path string) bool {
+		if room >= 0 {
+			text, _ := tree.Text(path) // comparing it will meet the same error
+			room -= len(text)
+		}
+		return room >= 0
+	})
+	started, err := s.start(ctx, at, tree, unlisted)
+	if err != nil {
+		return nil, err
+	}
+	s.last = nil
+	past, err := s.history(at)
+	if err != nil {
+		return nil, err
+	}
+	checked, err := s.advance(ctx, past, tree)
+	if err == nil {
+		checked.Before, checked.Baseline, checked.Files, checked.Unlisted = "", started.Baseline, len(tree.Files()), started.Files
+	}
+	return checked, err
+}
+
+func (s *Store) start(ctx context.Context, at storeDir, tree Tree, paths []string) (*Checked, error) {
 	overview, err := tree.Describe(ctx)
 	if err != nil {
 		return nil, err
@@ -95,7 +130,7 @@ func (s *Store) start(ctx context.Context, at storeDir, tree Tree) (*Checked, er
 	if err := at.setRevisionsAside(); err != nil {
 		return nil, err
 	}
-	files, err := writeTexts(ctx, at.texts(0), slices.Sorted(maps.Keys(tree.Files())), tree.Text)
+	files, err := writeTexts(ctx, at.texts(0), paths, tree.Text)
 	if err != nil {
 		return nil, err
 	}

@@ -127,13 +127,46 @@ func function(name string, value int) files {
 	return files{"a.go": fmt.Sprintf("package a\n\nfunc %s() int { return %d }\n", name, value)}
 }
 
+func TestAFirstCheckListsEverySymbol(t *testing.T) {
+	store := storeIn(t.TempDir())
+	first := check(t, store, function("F", 1))
+	if reply := budget.Fit(500, first.Render); !strings.Contains(reply, "latest_before=\nlatest_after=0001\nrev_file=tree/all/0123abcd/snapshots/rev/0001.txt\nhashes=") {
+		t.Fatal(reply)
+	}
+	if texts := store.Find(first.Hashes); len(texts.Entries) != 1 || texts.Entries[0].Text != "func F() int { return 1 }" {
+		t.Errorf("got %+v", texts)
+	}
+}
+
+func TestFilesPastAFirstChecksLimitAreFollowedToo(t *testing.T) {
+	store, tree := storeIn(t.TempDir()), function("F", 1)
+	tree["b.txt"], tree["c.py"] = strings.Repeat("x", mostListedBytes), "def late(): return 1\n"
+	if first := check(t, store, tree); len(first.Changes) != 1 || !strings.Contains(budget.Fit(500, first.Render), "2 files past the first 8 MiB") {
+		t.Errorf("got %+v", first)
+	}
+	tree["c.py"] = "def late(): return 2\n"
+	if changes := check(t, store, tree).Changes; len(changes) != 1 || changes[0].Action != Changed {
+		t.Errorf("got %+v", changes)
+	}
+}
+
+func TestASymbolOnACrowdedLineKeepsOnlyItsOwnText(t *testing.T) {
+	line := "package a;"
+	for i := range 200 {
+		line += fmt.Sprintf("func F%d() {};", i)
+	}
+	if got := check(t, storeIn(t.TempDir()), files{"a.go": line}).Changes[7].Text; got != "func F7() {}" {
+		t.Errorf("got %.100q", got)
+	}
+}
+
 func TestConcurrentChecksWriteOneRevision(t *testing.T) {
 	root := t.TempDir()
 	check(t, storeIn(root), function("F", 1))
 	var group sync.WaitGroup
 	for range 6 {
 		group.Go(func() {
-			if checked, err := storeIn(root).Check(t.Context(), key, function("F", 2)); err != nil || checked.After != "0001" {
+			if checked, err := storeIn(root).Check(t.Context(), key, function("F", 2)); err != nil || checked.After != "0002" {
 				t.Errorf("got %+v, %v", checked, err)
 			}
 		})
@@ -142,7 +175,7 @@ func TestConcurrentChecksWriteOneRevision(t *testing.T) {
 }
 
 func TestDamageIsNamedAndResetMendsIt(t *testing.T) {
-	for _, name := range []string{"snapshots/.baseline.txt", "snapshots/rev/0001.txt", "pith/texts/0001.zip"} {
+	for _, name := range []string{"snapshots/.baseline.txt", "snapshots/rev/0001.txt", "pith/texts/0002.zip"} {
 		root := t.TempDir()
 		check(t, storeIn(root), function("F", 1))
 		check(t, storeIn(root), function("F", 2))
@@ -230,7 +263,7 @@ func TestALanguageThatABaselineLackedIsNoChange(t *testing.T) {
 	withTerraform["main.tf"] = "variable \"region\" {}\n"
 	for isOlder, want := range map[bool]int{true: 0, false: 1} {
 		root := t.TempDir()
-		file := filepath.Join(root, check(t, storeIn(root), function("F", 1)).Baseline)
+		file := filepath.Join(root, check(t, storeIn(root), function("F", 1)).File)
 		if written, _ := os.ReadFile(file); isOlder {
 			if err := os.WriteFile(file, []byte(strings.Replace(string(written), languagesMark+"\n", "", 1)), 0o644); err != nil {
 				t.Fatal(err)

@@ -14,6 +14,7 @@ import (
 const (
 	maxHeadBytes   = 200
 	maxImportLines = 200
+	maxSharedBytes = 1000
 )
 
 // An item is a symbol or a dependency of one version of a file.
@@ -51,7 +52,7 @@ func itemsOf(ctx context.Context, tree Tree, path string, source []byte) ([]item
 		items = append(items, item{
 			Change: Change{
 				Source: symbolSource, Kind: symbol.Kind, Name: symbol.Name, Qualified: symbol.Qualified, Path: path, Line: symbol.Line,
-				Head: head(lines, symbol.Line), Text: spanText(lines, symbol.Start, symbol.End),
+				Head: head(lines, symbol.Line), Text: symbolText(source, lines, symbol),
 			},
 			signature: symbol.Signature,
 			content:   ownText(source, symbol.StartByte, symbol.EndByte, members[i]) + symbol.Implied,
@@ -133,7 +134,16 @@ func statementEnd(lines text.Lines, first int) int {
 }
 
 func head(lines text.Lines, line int) string {
-	return text.Shorten(string(bytes.TrimSpace(lines.Line(line))), maxHeadBytes)
+	whole := bytes.TrimSpace(lines.Line(line))
+	return text.Shorten(string(whole[:min(len(whole), 8*maxHeadBytes)]), maxHeadBytes)
+}
+
+// symbolText is a symbol's lines, unless much else is on them, as in a minified file.
+func symbolText(source []byte, lines text.Lines, symbol syntax.Symbol) string {
+	if len(lines.Span(symbol.Start, symbol.End)) > symbol.EndByte-symbol.StartByte+maxSharedBytes {
+		return string(source[symbol.StartByte:symbol.EndByte])
+	}
+	return spanText(lines, symbol.Start, symbol.End)
 }
 
 func spanText(lines text.Lines, first, last int) string {

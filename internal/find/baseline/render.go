@@ -1,6 +1,7 @@
 package baseline
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,6 +25,8 @@ type Checked struct {
 	// Baseline is set when this check started it, with that many Files.
 	Baseline string `json:"baseline_file,omitempty"`
 	Files    int    `json:"files,omitempty"`
+	// Unlisted counts those whose symbols a first check had no room to list.
+	Unlisted int `json:"unlisted_files,omitempty"`
 	// Foreign is another program's snapshot of this scope.
 	Foreign string `json:"left_alone,omitempty"`
 	// WholeText puts all of each symbol in its block, not only its first line.
@@ -35,6 +38,9 @@ func (c *Checked) Render(page *budget.Page) {
 	page.Must(fmt.Sprintf("frequency=%s\naction=%s\nlatest_before=%s\nlatest_after=%s", c.Frequency, c.Action, c.Before, c.After))
 	if c.Foreign != "" {
 		page.Footer("left alone, as pith did not write it: " + c.Foreign)
+	}
+	if c.Unlisted > 0 {
+		page.Footer(fmt.Sprintf("%s past the first %d MiB got no hashes; their changes will", text.Plural(c.Unlisted, "file"), mostListedBytes>>20))
 	}
 	if c.File == "" {
 		page.Must("(no new rev)")
@@ -49,7 +55,7 @@ func (c *Checked) Render(page *budget.Page) {
 	const tokensPerHash = 7
 	page.Must("hashes=" + strings.Join(c.Hashes[:min(len(c.Hashes), max(1, page.Left()/2/tokensPerHash))], ","))
 	page.List(len(c.Changes), func(i int) string { return c.block(c.Changes[i]) }, func(shown int) string {
-		return fmt.Sprintf("… %d more of %d: %s", len(c.Changes)-shown, len(c.Changes), revisionsSince(c.Before).With("skip", shown))
+		return fmt.Sprintf("… %d more of %d: %s", len(c.Changes)-shown, len(c.Changes), revisionsSince(cmp.Or(c.Before, revisionName(0))).With("skip", shown))
 	})
 }
 
@@ -133,7 +139,12 @@ func (r *Revisions) Render(page *budget.Page) {
 		if shown >= len(r.Changes) {
 			return fmt.Sprintf("… %d more in no revision yet: %s", len(all)-shown, next.RecordRevision)
 		}
-		return fmt.Sprintf("… %d more: %s", len(all)-shown, revisionsSince(revisionName(r.first-1)).With("skip", r.query.Skip+shown))
+		rest := fmt.Sprintf("… %d more: %s", len(all)-shown, revisionsSince(revisionName(r.first-1)).With("skip", r.query.Skip+shown))
+		// A first revision has every symbol, and would bury what came after it.
+		if first := revisionName(1); all[0].Revision == first && all[len(all)-1].Revision != first {
+			rest += fmt.Sprintf("; what came after %s: %s", first, revisionsSince(first))
+		}
+		return rest
 	})
 }
 

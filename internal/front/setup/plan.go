@@ -208,6 +208,9 @@ func (p *Plan) open(path string) (*file, error) {
 func (p *Plan) Apply() {
 	var emptied []string
 	for _, f := range p.files {
+		if f.record {
+			f.receipt.Project = p.request.Root
+		}
 		if err := f.write(); err != nil {
 			p.fail(f, err)
 		} else if f.released && f.receipt != nil {

@@ -21,8 +21,10 @@ const receiptVersion = 1
 // existed, and what taking pith out would wrongly take too, such as a list that
 // was there but empty. It holds no copy of the file, which may have secrets.
 type receipt struct {
-	Version int      `json:"version"`
-	Path    string   `json:"path"`
+	Version int    `json:"version"`
+	Path    string `json:"path"`
+	// Project is the root that was set up, if one was. The list of projects reads it.
+	Project string   `json:"project,omitempty"`
 	Created bool     `json:"created"`
 	Folders []string `json:"folders,omitempty"` // that set-up created
 	// Repairs give back the original from the text without pith, if that text

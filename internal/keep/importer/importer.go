@@ -84,12 +84,16 @@ func (r *Report) Render(page *budget.Page) {
 func Run(ctx context.Context, p Project) (*Report, error) {
 	report := &Report{Imported: []Tally{}, Skipped: []string{}}
 	s := sources{p.Workspace, report}
-	return report, cmp.Or(
+	err := cmp.Or(
 		bring(report, "lean-ctx overlays", s.leanOverlays(), func(items []overlay.Overlay) (int, error) { return p.adoptOverlays(ctx, items) }),
 		bring(report, "C3 facts", s.facts(), func(items []memory.Fact) (int, error) { return p.Memory.Import(ctx, p.Codebase, items) }),
 		bring(report, "C3 sessions", s.sessions(), func(items []session.Imported) (int, error) { return p.Sessions.Adopt(ctx, items) }),
 		bring(report, "C3 edits", s.edits(), func(items []editlog.ImportedEntry) (int, error) { return p.EditLog.Import(ctx, items) }),
 	)
+	if found := present(p.Workspace); err == nil && len(found) > 0 {
+		_, _, err = p.Sessions.Tell(ctx, imports, found, len(found))
+	}
+	return report, err
 }
 
 func bring[T any](report *Report, kind string, items []T, store func([]T) (int, error)) error {

@@ -55,25 +55,31 @@ func (s sources) leanOverlays() (overlays []overlay.Overlay) {
 // adoptOverlays logs each overlay that it takes, and passes over those in the
 // log, so that one which the user has since removed does not come back.
 func (p Project) adoptOverlays(ctx context.Context, overlays []overlay.Overlay) (int, error) {
-	const mark = "imported "
-	logged, _, err := p.Sessions.Events(ctx, session.Filter{Kind: session.Overlay, AnyOf: []string{mark}, Limit: 2 * overlay.MaxOverlays})
+	overlays, err := untaken(ctx, p.Sessions, overlays)
 	if err != nil {
 		return 0, err
 	}
-	taken := map[string]bool{}
-	for _, event := range logged {
-		taken[event.Text] = true
-	}
-	overlays = slices.DeleteFunc(slices.Clone(overlays), func(o overlay.Overlay) bool { return taken[mark+o.String()] })
 	added, err := p.Overlays.Adopt(ctx, overlays)
 	if err != nil || len(overlays) == 0 {
 		return added, err
 	}
 	var events []session.Event
 	for _, o := range overlays {
-		events = append(events, session.Event{Kind: session.Overlay, Text: mark + o.String()})
+		events = append(events, session.Event{Kind: session.Overlay, Text: takenMark + o.String()})
 	}
 	return added, p.Sessions.Log(ctx, session.Ref{ID: "lean-ctx", Agent: "lean-ctx"}, events...)
+}
+
+const takenMark = "imported "
+
+// untaken leaves out the overlays that an import has logged. With an error it leaves out none.
+func untaken(ctx context.Context, sessions *session.Store, overlays []overlay.Overlay) ([]overlay.Overlay, error) {
+	logged, _, err := sessions.Events(ctx, session.Filter{Kind: session.Overlay, AnyOf: []string{takenMark}, Limit: 2 * overlay.MaxOverlays})
+	taken := map[string]bool{}
+	for _, event := range logged {
+		taken[event.Text] = true
+	}
+	return slices.DeleteFunc(slices.Clone(overlays), func(o overlay.Overlay) bool { return taken[takenMark+o.String()] }), err
 }
 
 func (s sources) convertOverlay(lean leanOverlay) (o overlay.Overlay, err error) {

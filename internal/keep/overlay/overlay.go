@@ -38,7 +38,7 @@ var (
 // Layer is how long an overlay lasts, and for whom.
 type Layer string
 
-// Team and User are exclusions from settings files, and are never stored.
+// Team, User and LeanCtx are exclusions from other files, and are never stored.
 const (
 	Call    Layer = "call"
 	Session Layer = "session"
@@ -47,9 +47,10 @@ const (
 	Global  Layer = "global"
 	Team    Layer = "team"
 	User    Layer = "user"
+	LeanCtx Layer = "lean-ctx"
 )
 
-var narrowestFirst = []Layer{Call, Session, Agent, Project, Global, Team, User}
+var narrowestFirst = []Layer{Call, Session, Agent, Project, Global, Team, User, LeanCtx}
 
 const (
 	// passingLifetime is when call and session overlays are pruned.
@@ -129,6 +130,8 @@ func (o Overlay) String() string {
 		scope = ".pith.toml"
 	case User:
 		scope = "user config"
+	case LeanCtx:
+		scope = ".lean-ctx/overlays.json"
 	}
 	return fmt.Sprintf("%s (%s)", strings.TrimSpace(string(o.Operation)+" "+o.Target+" "+o.Value), scope)
 }

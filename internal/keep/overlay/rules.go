@@ -66,7 +66,7 @@ func (o Overlay) Lift() next.Call {
 	switch o.Scope {
 	case Global:
 		return next.Overlays.Action("clear", "scope", "global")
-	case Team, User:
+	case Team, User, LeanCtx:
 		return next.Overlays.Action("include", "target", o.Target)
 	}
 	return next.Overlays.Action("remove", "target", o.Target)

@@ -53,14 +53,21 @@ func (d *document) Check() error {
 
 func location() string { return filepath.Join(userdir.Config(), "projects.json") }
 
-// Entries returns the registered projects, by name.
+// Entries returns the projects that were registered or set up, by name.
 func Entries() ([]Entry, error) {
-	var stored document
-	if err := jsonfile.Read(location(), formatVersion, &stored); err != nil {
+	entries, err := registered()
+	if err != nil {
 		return nil, err
 	}
-	slices.SortStableFunc(stored.Projects, func(a, b Entry) int { return cmp.Compare(a.Name, b.Name) })
-	return stored.Projects, nil
+	entries = withSetUp(entries)
+	slices.SortStableFunc(entries, func(a, b Entry) int { return cmp.Compare(a.Name, b.Name) })
+	return entries, nil
+}
+
+func registered() ([]Entry, error) {
+	var stored document
+	err := jsonfile.Read(location(), formatVersion, &stored)
+	return stored.Projects, err
 }
 
 // update changes the list under a lock, so that no writer undoes another.
@@ -70,7 +77,7 @@ func update(ctx context.Context, change func([]Entry) ([]Entry, error)) error {
 		return err
 	}
 	defer unlock()
-	entries, err := Entries()
+	entries, err := registered()
 	if err != nil {
 		return err
 	}
@@ -126,6 +133,9 @@ func Remove(ctx context.Context, asked string) (*Change, error) {
 	change := &Change{Outcome: Removed}
 	err := update(ctx, func(entries []Entry) ([]Entry, error) {
 		i := indexOf(entries, asked)
+		if i < 0 && indexOf(withSetUp(entries), asked) >= 0 {
+			return nil, fmt.Errorf("%s is listed because pith is set up there; `pith setup --remove` in it ends that", asked)
+		}
 		if i < 0 {
 			return nil, unknown(entries, asked)
 		}

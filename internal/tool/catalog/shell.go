@@ -13,7 +13,7 @@ import (
 type shellArgs struct {
 	Cmd          string   `arg:"cmd,positional" alias:"command" doc:"A bash command line, run as it is."`
 	Cwd          string   `arg:"cwd,rare" doc:"A folder in the project, or in a linked worktree. By default, the root."`
-	Timeout      *float64 `arg:"timeout" default:"60" max:"600" help:"seconds" doc:"Seconds until the command is killed. A job has no limit unless this is given. With job, how long to wait for its end."`
+	Timeout      *float64 `arg:"timeout" default:"60" help:"seconds" doc:"Seconds until the command is killed, capped at 600. A job has no limit unless this is given, and no cap. With job, how long to wait for its end."`
 	FilterOutput bool     `arg:"filter_output,rare" default:"true" doc:"With false, the output is paged as it is."`
 	Log          bool     `arg:"log,unlisted" default:"true" doc:"Record the run in the activity log, and its files in the edit ledger."`
 	Background   bool     `arg:"background,rare" doc:"Start a job, and answer at once. Needs the server."`
@@ -33,7 +33,13 @@ var shellTool = tool.Define(tool.Spec{
 }, func(ctx context.Context, p *engine.Project, a shellArgs) (engine.Result, error) {
 	var timeout time.Duration
 	if a.Timeout != nil {
-		timeout = max(time.Duration(*a.Timeout*float64(time.Second)), 1)
+		const longestWait, longestJob = 600, 1e9 // seconds
+		seconds := min(*a.Timeout, longestJob)
+		if seconds > longestWait && (!a.Background || a.Job != "") {
+			seconds = longestWait
+			p.Notice("timeout is capped at 600 seconds; background=true runs for longer")
+		}
+		timeout = max(time.Duration(seconds*float64(time.Second)), 1)
 	} else if !a.Background && a.Job == "" {
 		timeout = time.Minute
 	}

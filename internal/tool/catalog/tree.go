@@ -64,7 +64,7 @@ var checkTool = tool.Define(tool.Spec{
 	Name:    "check",
 	Op:      next.RecordRevision,
 	Summary: "Record which symbols changed since the last check, and give their hashes.",
-	Doc: "The first check of a scope starts its baseline. Each later one that finds a symbol or a dependency added, removed, changed or renamed " +
+	Doc: "The first check of a scope writes revision 0001, with every symbol as added. Each later one that finds a symbol or a dependency added, removed, changed or renamed " +
 		"writes a revision, and prints a block for each. Code that only moved within its file is no change.",
 	Examples:  []string{"pith check", "pith check --syntax rust --strong 'src/**'"},
 	Effect:    engine.Writes,

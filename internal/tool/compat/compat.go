@@ -17,6 +17,10 @@ var c3Tools = []string{
 // c3Presets keeps C3's behaviour where pith's own defaults differ.
 var c3Presets = map[string]tool.Preset{}
 
+const c3Instructions = "Find code with c3_search, map a file with c3_compress, and c3_read just the symbols you need. " +
+	"Change it with c3_edit, check it with c3_validate, and run commands with c3_shell. " +
+	"c3_memory keeps facts. After a cleared context: c3_session restore."
+
 // Add gives a registry the other products' names for its tools, and a profile
 // for each product.
 func Add(registry *tool.Registry) {
@@ -29,7 +33,7 @@ func Add(registry *tool.Registry) {
 		return aliases
 	}
 	registry.Profiles = append(slices.Clip(registry.Profiles),
-		tool.Profile{Name: "c3", Tools: aliased("c3_", c3Tools...), Detail: tool.Everything},
+		tool.Profile{Name: "c3", Tools: aliased("c3_", c3Tools...), Instructions: c3Instructions, Detail: tool.Everything},
 		tool.Profile{Name: "lean-ctx", Tools: aliased("ctx_", "control", "ledger"), Detail: tool.Everything},
 		tool.Profile{Name: "ctree", Tools: CtreeTools, Detail: tool.Everything},
 		tool.Profile{Name: "pathfinder", Tools: []string{"path_resolve", Retry.Name, RootsList.Name, ReindexPaths.Name}, Detail: tool.Everything},
