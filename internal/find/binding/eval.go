@@ -2,6 +2,7 @@ package binding
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -534,6 +535,11 @@ func (r *Resolver) item(v value, position int) values {
 		return v.args[position]
 	case v.kind == tupleValue:
 		return unknown
+	case v.kind == typeValue && v.body != 0:
+		// The fields of a tuple struct are named by their positions.
+		for _, id := range v.u.In(v.u.named(strconv.Itoa(position), 0), v.body) {
+			return v.environment().apply(r.valueOf(def{v.u, id}))
+		}
 	}
 	return r.element(v, eachMember)
 }

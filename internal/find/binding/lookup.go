@@ -83,10 +83,10 @@ func (r *Resolver) meaning(u *unit, ref facts.Ref) meaning {
 		case facts.OpDeclare:
 			return meaningOf([]def{{u, facts.BindingID(use.Of)}}, nil)
 		case facts.OpName:
-			return r.lexical(q, use.Scope)
+			return r.withinSpace(r.lexical(q, use.Scope), q.space)
 		case facts.OpMember:
 			for _, v := range r.eval(u, use.Of) {
-				m = m.or(r.member(v, q))
+				m = m.or(r.withinSpace(r.member(v, q), q.space))
 			}
 		case facts.OpKey:
 			for _, v := range r.eval(u, use.Of) {
@@ -95,6 +95,27 @@ func (r *Resolver) meaning(u *unit, ref facts.Ref) meaning {
 		}
 		return m
 	})
+}
+
+// withinSpace drops the imports that lead to another namespace than a use's, as where
+// a module and a function from it have one name. An import's own text does not say which it is.
+func (r *Resolver) withinSpace(m meaning, space facts.Space) meaning {
+	if len(m.found) < 2 || space == 0 {
+		return m
+	}
+	within := slices.DeleteFunc(slices.Clone(m.found), func(b bound) bool {
+		if b.kind() != facts.Import || b.binding().Space != 0 {
+			return false
+		}
+		var res resolution
+		r.followAll([]def{b.def}, &res)
+		return !slices.ContainsFunc(res.found, func(to bound) bool { return to.binding().Space.Meets(space) }) &&
+			!slices.ContainsFunc(res.others, func(v value) bool { return v.kind != moduleValue || space.Meets(facts.Types) })
+	})
+	if len(within) > 0 {
+		m.found = within
+	}
+	return m
 }
 
 // lexical looks a bare name up from a scope outwards.
@@ -357,6 +378,8 @@ func (r *Resolver) ambient(q query, doubts meaning) meaning {
 	}
 	if dialect.Sharing == facts.ByNamespace {
 		outside.kind = namespaceValue
+	} else if dialect.BareModules {
+		outside.path = q.name
 	}
 	if slices.ContainsFunc(doubts.others, func(v value) bool { return v.kind == unknownValue }) {
 		return meaning{others: unknown, missing: doubts.missing}

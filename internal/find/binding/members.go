@@ -105,7 +105,7 @@ func (r *Resolver) libraryMember(v value, q query) meaning {
 	if wrapped := r.unwrapped(v); wrapped != nil {
 		return r.memberOfEach(wrapped, q)
 	}
-	if r.isOpaque(v, q.from) {
+	if r.isOpaque(v, q.from) || q.from.dialect.Derefs && v.instance && slices.ContainsFunc(slices.Concat(v.args...), func(arg value) bool { return !arg.isOutside() }) {
 		return unknownMeaning
 	}
 	inner := r.outside(q.from, q.name)

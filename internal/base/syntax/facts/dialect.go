@@ -63,6 +63,8 @@ type Dialect struct {
 	Builtins string
 	// Wrappers are library types that pass for their first type argument, as Box or Optional do.
 	Wrappers string
+	// Derefs: any other library type with type arguments may do so too.
+	Derefs bool
 	// Unknowns are the types that say nothing of a value, as any does.
 	Unknowns string
 	// CallMember is the method that calling an instance runs.

@@ -173,6 +173,9 @@ func (b *Builder) Each(of Ref) Ref { return b.step(OpEach, of, 0) }
 // Tuple is several values or types, by position.
 func (b *Builder) Tuple(items ...Ref) Ref { return b.add(Expr{Op: OpTuple, Args: b.list(items)}) }
 
+// Refs gives the items of a Tuple, or the options of a Union.
+func (b *Builder) Refs(of Ref) []Ref { return b.file.Refs(b.Expr(of).Args) }
+
 // Item is what unpacking a tuple or a list gives at a position.
 func (b *Builder) Item(of Ref, position int) Ref { return b.step(OpItem, of, ListID(position)) }
 

@@ -39,10 +39,11 @@ type Walker struct {
 	// State is for the rules' own use.
 	State any
 
-	names  *Names
-	depth  int
-	unsure bool
-	stay   bool
+	names     *Names
+	depth     int
+	fragments int
+	unsure    bool
+	stay      bool
 }
 
 // Extract adds the facts of some code to out, in its current scope, and gives the value of the

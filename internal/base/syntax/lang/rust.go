@@ -11,15 +11,13 @@ import (
 )
 
 var rust = Language{
-	Name:       "rust",
-	Extensions: ".rs",
-	Lexer: lex.Rules{
-		lex.SlashComment, lex.NestedBlockComment,
-		{Kind: lex.String, Open: "#", Adapt: lex.Fenced}, lex.Raw(`"`).With(lex.Prefixed("r br cr")),
-		lex.Long(`"`), lex.Character,
-	},
+	Name:        "rust",
+	Extensions:  ".rs",
+	Lexer:       rustLexer,
 	NeverAfter:  ". : & < > = | return let use impl for dyn as match",
 	CountsEnums: true,
+	Dialect:     &rustDialect,
+	Names:       &rustNames,
 	Grammar: &grammar.Grammar{
 		Parsers: grammar.Parsers{parser.GetLanguage},
 		Newer:   newerRust,
@@ -47,6 +45,12 @@ var rust = Language{
 		Reveal:   unwrapRustMacros,
 		Exported: rustExported,
 	},
+}
+
+var rustLexer = lex.Rules{
+	lex.SlashComment, lex.NestedBlockComment,
+	{Kind: lex.String, Open: "#", Adapt: lex.Fenced}, lex.Raw(`"`).With(lex.Prefixed("r br cr")),
+	lex.Long(`"`), lex.Character,
 }
 
 func rustExported(n *node, _, modifiers string) bool {

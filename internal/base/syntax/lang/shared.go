@@ -3,6 +3,7 @@ package lang
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"pith/internal/base/syntax/decl"
 	"pith/internal/base/syntax/facts"
@@ -120,3 +121,5 @@ const (
 	maxKeyDepth = 6
 	maxNesting  = 40
 )
+
+func startsInUpperCase(name string) bool { return strings.IndexFunc(name, unicode.IsUpper) == 0 }
