@@ -21,7 +21,7 @@ func runCore(r *rig.Rig, _ []string) error {
 	r.Speed("First `search` answer with no index, whole process", rig.Median(timesOf(cold)), 8)
 	var indexed struct{ Bytes int64 }
 	rig.Must(json.Unmarshal([]byte(rig.Run(r.Command(tree, "pith", "index", "--json")).Output), &indexed))
-	onDisk := rig.DiskSize(filepath.Join(tree, ".pith", "cache", "index"))
+	onDisk := rig.DiskSize(filepath.Join(rig.StateDir(tree), "cache", "index"))
 
 	var oneShots []time.Duration
 	for _, question := range questions[:21] {
@@ -48,7 +48,7 @@ func runCore(r *rig.Rig, _ []string) error {
 func firstAnswers(r *rig.Rig, tree string, count int) []rig.Ran {
 	asked := 0
 	return rig.Repeat(count, func() rig.Ran {
-		rig.Must(os.RemoveAll(filepath.Join(tree, ".pith")))
+		rig.Must(os.RemoveAll(rig.StateDir(tree)))
 		asked++
 		return rig.Run(r.Command(tree, "pith", "search", "--root", tree, questions[asked]))
 	})

@@ -25,7 +25,7 @@ func runOverview(r *rig.Rig, args []string) error {
 	r.Pith()
 	r.SpeedHeader()
 	r.Speed("`get_baseline` with no cache, whole process", rig.Median(rig.Repeat(3, func() time.Duration {
-		rig.Must(os.RemoveAll(filepath.Join(tree, ".pith")))
+		rig.Must(os.RemoveAll(rig.StateDir(tree)))
 		return rig.Run(r.Command(tree, "pith", "get-baseline", "--root", tree)).Time
 	})), 25)
 
@@ -51,7 +51,7 @@ func runOverview(r *rig.Rig, args []string) error {
 		}
 		return elapsed
 	})), nil, nil, nil)
-	rig.Row("First `check`, which stores every file and lists 8 MiB of them", first, rig.Megabytes(rig.DiskSize(filepath.Join(tree, ".pith", "tree"))), nil, nil)
+	rig.Row("First `check`, which stores every file and lists 8 MiB of them", first, rig.Megabytes(rig.DiskSize(filepath.Join(rig.StateDir(tree), "tree"))), nil, nil)
 	return nil
 }
 

@@ -23,7 +23,7 @@ func measureLoad(r *rig.Rig, tree string, queries []string) (l load) {
 	time.Sleep(2 * time.Second)      // until the times of the copies can be trusted
 	var times []time.Duration
 	for _, query := range queries[:3] {
-		rig.Must(os.RemoveAll(filepath.Join(tree, ".pith")))
+		rig.Must(os.RemoveAll(rig.StateDir(tree)))
 		cold := rig.Run(r.Command(tree, "pith", "search", "--root", tree, query))
 		times, l.indexingMemory = append(times, cold.Time), max(l.indexingMemory, cold.PeakMemory)
 	}

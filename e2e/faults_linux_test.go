@@ -75,8 +75,8 @@ func TestAReadOnlyRoot(t *testing.T) {
 			}
 			client := user.serveInNamespace(0, `mount -o bind,ro "$PWD" "$PWD"; cd "$PWD"`)
 			reply := client.ok("memory", map[string]any{"action": "list"})
-			if strings.Contains(reply, ".pith/ cannot be written") != used {
-				t.Errorf("the reply must say so just if stored data is passed over:\n%s", reply)
+			if strings.Contains(reply, "Written while it could be") != used {
+				t.Errorf("the facts are:\n%s", reply)
 			}
 			wantRightOrExplained(t, client, "read-only")
 			wantSeen(t, client, func(content string) { testkit.Write(t, user.Dir, "shop/new.py", content) })

@@ -92,14 +92,11 @@ func TestStateDeletedWhileServing(t *testing.T) {
 	client := user.serve()
 	wantRightOrExplained(t, client, "")
 	testkit.Git(t, user.Dir, "checkout", "-q", ".")
-	if err := os.RemoveAll(filepath.Join(user.Dir, ".pith")); err != nil {
+	if err := os.RemoveAll(filepath.Join(user.Dir, ".git", "pith")); err != nil {
 		t.Skip("this system keeps open files:", err)
 	}
 	wantRightOrExplained(t, client, "")
 	wantSeen(t, client, func(content string) { testkit.Write(t, user.Dir, "shop/new.py", content) })
-	if status := testkit.Git(t, user.Dir, "status", "--short"); strings.Contains(status, ".pith") {
-		t.Errorf("the new state folder does not ignore itself:\n%s", status)
-	}
 }
 
 func TestAMovedProjectKeepsItsData(t *testing.T) {

@@ -29,7 +29,7 @@ type trial struct {
 
 func newTrial(r *rig.Rig, p peer, tree string, limit time.Duration) *trial {
 	t := &trial{program: p.install(r), root: r.Copy(tree, filepath.Join(p.name, "tree")), home: filepath.Join(r.Scratch, p.name, "home")}
-	rig.Must(os.RemoveAll(filepath.Join(t.root, ".pith")))
+	rig.Must(os.RemoveAll(rig.StateDir(t.root)))
 	rig.Must(os.Mkdir(t.home, 0o755))
 	t.env = []string{"DO_NOT_TRACK=1", "HOME=" + t.home}
 	for _, kind := range []string{"CONFIG", "CACHE", "DATA", "STATE"} {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
 	"time"
 
 	"pith/bench/rig"
@@ -23,7 +22,7 @@ func Speed(r *rig.Rig, _ []string) error {
 	r.SpeedHeader()
 	for _, name := range []string{"New", "Error"} {
 		r.Speed("First `find_symbol "+name+"` with no index, whole process", rig.Median(rig.Repeat(3, func() time.Duration {
-			rig.Must(os.RemoveAll(filepath.Join(c.root, ".pith")))
+			rig.Must(os.RemoveAll(rig.StateDir(c.root)))
 			ran := rig.Run(r.Command(c.root, "pith", "find_symbol", "--root", c.root, name))
 			if !budget.Fits(ran.Output, replyBudget) {
 				rig.Must(fmt.Errorf("the reply for %s is over its budget", name))

@@ -14,6 +14,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"pith/internal/base/git"
 )
 
 // Rig is one run of a suite. Its methods end the run on a failure, since no
@@ -159,6 +161,15 @@ func Percentile[T ~int | ~int64 | ~float64](values []T, share float64) T {
 
 // Median is the middle value.
 func Median[T ~int | ~int64 | ~float64](values []T) T { return Percentile(values, 0.5) }
+
+// StateDir is where pith keeps the state and caches of a root that is a plain
+// folder or the top of a checkout.
+func StateDir(root string) string {
+	if folders, found := git.FoldersAt(root); found {
+		return filepath.Join(folders.Own, "pith")
+	}
+	return filepath.Join(root, ".pith")
+}
 
 // DiskSize is the bytes of all the files under dir.
 func DiskSize(dir string) (size int64) {

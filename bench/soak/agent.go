@@ -53,7 +53,7 @@ func (a *agent) call(tool string, args arguments) (string, error) {
 		r.killAfter = 1 + time.Duration(a.random.Int64N(int64(killWithin)))
 	}
 	if a.calls.Add(1)%max(a.wanted/sampleCount, 1) == 0 {
-		a.gauges.sample(a.servers[0].processID(), a.project.path(".pith/cache"))
+		a.gauges.sample(a.servers[0].processID(), a.project.path(".git/pith/cache"))
 	}
 	return send(r)
 }

@@ -46,7 +46,7 @@ func (g *gauges) report(calls int64) (err error) {
 	for _, gauge := range []struct {
 		name    string
 		samples []int64
-	}{{"Memory of the server that is never killed, KiB", g.memory}, {"Its descriptors", g.descriptors}, {".pith/cache, KiB", g.cache}} {
+	}{{"Memory of the server that is never killed, KiB", g.memory}, {"Its descriptors", g.descriptors}, {"The cache folder, KiB", g.cache}} {
 		peak := func(quarter int) int64 {
 			return slices.Max(gauge.samples[(quarter-1)*len(gauge.samples)/4 : quarter*len(gauge.samples)/4])
 		}

@@ -118,12 +118,12 @@ func (p *Project) editor(ctx context.Context) *edit.Editor {
 }
 
 // recoverEdits settles interrupted edits, so that no call shows half of a
-// batch. Where writing is forbidden, they wait.
+// batch. Where writing is forbidden, the reply says that they wait.
 func (p *Project) recoverEdits(ctx context.Context) {
 	// A database that cannot be read is reported by the calls that need it.
 	pending, _ := (&editlog.Log{Store: p.Store}).Pending(ctx)
-	if len(pending) > 0 && p.Allows(Writes) == nil {
-		if err := p.editor(ctx).Recover(ctx); err != nil {
+	if len(pending) > 0 {
+		if err := p.editor(ctx).Recover(ctx, p.Allows(Writes) == nil); err != nil {
 			p.Notice("an interrupted edit is not settled yet: " + err.Error())
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path"
 	"strings"
+	"time"
 
 	"pith/internal/base/changeset"
 	"pith/internal/base/next"
@@ -22,7 +23,7 @@ func (p *Project) EditLog(ctx context.Context) *editlog.Log {
 
 // HistoryRequest is about the edit log's entry with an ID, or else about a file's entries.
 type HistoryRequest struct {
-	Action                            string // history, versions, stats, diff, undo, tag or log
+	Action                            string // history, versions, stats, diff, undo, tag, log or prune
 	File                              string
 	ID                                int64
 	Branch                            string
@@ -32,11 +33,12 @@ type HistoryRequest struct {
 	Before                            int64
 	Offset                            int
 	DryRun                            bool
+	OlderThan                         string
 }
 
 // Effect says which actions write.
 func (r HistoryRequest) Effect() Effect {
-	if r.Action == "log" || r.Action == "tag" || r.Action == "undo" && !r.DryRun {
+	if r.Action == "log" || r.Action == "tag" || (r.Action == "undo" || r.Action == "prune") && !r.DryRun {
 		return Writes
 	}
 	return Reads
@@ -59,6 +61,12 @@ func (p *Project) History(ctx context.Context, r HistoryRequest) (_ Result, err 
 		file := changeset.File{Path: r.File, ChangeType: strings.ToLower(text.OneLine(r.ChangeType)), Lines: r.Lines}
 		id, err := log.Record(ctx, changeset.Entry{Origin: "log", Summary: r.Summary, Tags: r.Tags, Files: []changeset.File{file}})
 		return entryNote{id, Message{fmt.Sprintf("logged %s as entry %d", r.File, id)}}, err
+	case "prune":
+		before, err := text.ParseAge(r.OlderThan, time.Now())
+		if err != nil {
+			return nil, Usagef("%s: older_than: %v; write it as 30d, 12h or 2026-03-01", p.Name, err)
+		}
+		return log.Prune(ctx, before, r.DryRun)
 	case "history", "versions", "stats":
 		return p.listEdits(ctx, log, r)
 	}

@@ -32,13 +32,15 @@ func (p *Project) Pins(ctx context.Context) []string {
 }
 
 func (p *Project) applyOverlays(ctx context.Context) {
+	inherited := p.InheritedOverlays()
 	if p.inWorktree {
-		// It has the same paths, so what is hidden at home is hidden here. Only the
-		// files at home can go stale or be read again, and here has its own settings.
-		for _, o := range p.claimOverlays(ctx, p.main) {
-			if o.Hash = ""; o.Operation != overlay.MarkOutdated && o.Scope != overlay.Team && o.Scope != overlay.User {
-				p.Active = append(p.Active, o)
-			}
+		inherited = append(p.main.InheritedOverlays(), p.claimOverlays(ctx, p.main)...)
+	}
+	// A worktree has the same paths, so what is hidden at home is hidden here. Only
+	// the files at home can go stale or be read again, and here has its own settings.
+	for _, o := range inherited {
+		if o.Hash = ""; o.Operation != overlay.MarkOutdated && o.Scope != overlay.Team && o.Scope != overlay.User {
+			p.Active = append(p.Active, o)
 		}
 	}
 	p.Active = append(p.Active, p.claimOverlays(ctx, p.State)...)

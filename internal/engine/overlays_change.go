@@ -137,10 +137,12 @@ func (p *Project) dropOverlays(ctx context.Context, change *overlay.Change, whic
 func (p *Project) removeOverlays(ctx context.Context, r OverlayRequest, change *overlay.Change) error {
 	clearsGlobal := r.Action == "clear" && r.Scope == string(overlay.Global)
 	err := p.dropOverlays(ctx, change, func(o overlay.Overlay) bool { return r.chooses(o) && (o.Scope != overlay.Global || clearsGlobal) })
-	switch kept := r.among(p.Active); {
+	switch kept, inherited := r.among(p.Active), r.among(p.InheritedOverlays()); {
 	case err != nil:
 	case len(kept) > 0:
 		change.Notes = append(change.Notes, fmt.Sprintf("kept %s, such as %s; to lift that: %s", text.Plural(len(kept), "overlay"), kept[0], kept[0].Lift()))
+	case len(inherited) > 0:
+		change.Notes = append(change.Notes, fmt.Sprintf("kept %s, which is the main checkout's; remove it there, or outrank it here, as with %s", inherited[0], next.Overlays.Action("include", "target", inherited[0].Target)))
 	case len(change.Removed) == 0:
 		change.Notes = append(change.Notes, fmt.Sprintf("no such overlay; %s shows them", next.ListOverlays))
 	}

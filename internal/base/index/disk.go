@@ -57,7 +57,7 @@ func (d disk) save(s *Snapshot) (saved bool, err error) {
 		return false, err
 	}
 	// The index holds every word of the project, so only its owner may read it.
-	if err := os.MkdirAll(d.dir, 0o700); err != nil {
+	if err := safefile.MkdirAll(d.dir, 0o700); err != nil {
 		return false, err
 	}
 	unlock, held, err := safefile.TryLock(filepath.Join(d.dir, lockName))

@@ -26,26 +26,38 @@ func migrationFiles() []fs.DirEntry {
 // Version is the format that this pith writes.
 func Version() int { return len(migrationFiles()) }
 
-func (s *Store) checkVersion(tx *Tx) (version int, err error) {
-	if err := tx.QueryRow("PRAGMA user_version").Scan(&version); err != nil {
+func userVersion(tx *Tx) (version int, err error) {
+	err = tx.QueryRow("PRAGMA user_version").Scan(&version)
+	return version, err
+}
+
+func setUserVersion(tx *Tx, version int) error {
+	_, err := tx.Exec(fmt.Sprintf("PRAGMA user_version = %d", version))
+	return err
+}
+
+// checkVersion gives the format of a database that this pith can use, retired or not.
+func checkVersion(tx *Tx, path string) (version int, err error) {
+	if version, err = userVersion(tx); err != nil {
 		return 0, err
 	}
+	version %= retired
 	switch {
 	case version > Version():
-		return 0, fmt.Errorf("%s was %w (format %d; this one knows %d) and is left untouched; upgrade pith", s.path, ErrNewer, version, Version())
+		return 0, fmt.Errorf("%s was %w (format %d; this one knows %d) and is left untouched; upgrade pith", path, ErrNewer, version, Version())
 	case version < 1:
 		return 0, errNoSchema
 	}
 	return version, nil
 }
 
-func (s *Store) upgrade(ctx context.Context, db *sql.DB) error {
+func upgrade(ctx context.Context, db *sql.DB, path string) error {
 	var version int
 	readVersion := func(tx *Tx) (err error) {
-		version, err = s.checkVersion(tx)
+		version, err = checkVersion(tx, path)
 		return err
 	}
-	if err := runTransaction(ctx, db, "BEGIN", readVersion); err != nil || version == Version() {
+	if err := runTransaction(ctx, db, beginRead, readVersion); err != nil || version == Version() {
 		return err
 	}
 	return runTransaction(ctx, db, beginDurable, func(tx *Tx) error {
@@ -67,6 +79,5 @@ func migrate(tx *Tx, from int) error {
 			return fmt.Errorf("migration %s: %w", file.Name(), err)
 		}
 	}
-	_, err := tx.Exec(fmt.Sprintf("PRAGMA user_version = %d", Version()))
-	return err
+	return setUserVersion(tx, Version())
 }

@@ -54,11 +54,11 @@ func (s *Store) open(ctx context.Context) (fs.FileInfo, error) {
 	if file.Size() == 0 {
 		return file, errNoSchema
 	}
-	db, err := connect(s.path)
+	db, err := connect(s.path, "mode=rw")
 	if err != nil {
 		return file, err
 	}
-	if err := s.upgrade(ctx, db); err != nil {
+	if err := upgrade(ctx, db, s.path); err != nil {
 		_ = db.Close()
 		return file, fmt.Errorf("opening %s: %w", FileName, err)
 	}
@@ -68,9 +68,9 @@ func (s *Store) open(ctx context.Context) (fs.FileInfo, error) {
 
 // connect never creates the file, so a pooled connection cannot bring back a
 // database that was deleted.
-func connect(path string) (*sql.DB, error) {
+func connect(path, mode string) (*sql.DB, error) {
 	escaped := strings.NewReplacer("%", "%25", "?", "%3F", "#", "%23").Replace(filepath.ToSlash(path))
-	return sql.Open("sqlite3", "file:"+escaped+"?mode=rw&_busy_timeout=100&_foreign_keys=1&_stmt_cache_size=32")
+	return sql.Open("sqlite3", "file:"+escaped+"?"+mode+"&_busy_timeout=100&_foreign_keys=1&_stmt_cache_size=32")
 }
 
 // createIfMissing builds the database under another name and renames it, so a
@@ -95,26 +95,43 @@ func (s *Store) createIfMissing(ctx context.Context) error {
 		return err
 	}
 	draft := s.path + ".new"
-	defer os.Remove(draft)
-	for _, ending := range companions {
-		_ = os.Remove(draft + ending)
-		_ = os.Remove(s.path + ending)
+	defer removeDatabase(draft)
+	removeDatabase(draft)
+	removeDatabase(s.path)
+	if err = createEmpty(draft); err == nil {
+		err = prepare(ctx, draft)
 	}
-	if err := build(ctx, draft); err != nil {
+	if err != nil {
 		return fmt.Errorf("creating %s: %w", s.path, err)
 	}
 	return safefile.WhenFree(func() error { return os.Rename(draft, s.path) })
 }
 
-func build(ctx context.Context, path string) error {
-	if err := os.WriteFile(path, nil, 0o600); err != nil {
-		return err
+func createEmpty(path string) error {
+	defer safefile.GiveToFolderOwner(path)
+	return os.WriteFile(path, nil, 0o600)
+}
+
+func removeDatabase(path string) {
+	_ = os.Remove(path)
+	for _, ending := range companions {
+		_ = os.Remove(path + ending)
 	}
-	db, err := connect(path)
+}
+
+// prepare brings a database that no one else uses yet up to this format.
+func prepare(ctx context.Context, path string) error {
+	db, err := connect(path, "mode=rw")
 	if err != nil {
 		return err
 	}
-	err = runTransaction(ctx, db, "PRAGMA journal_mode = OFF; "+beginDurable, func(tx *Tx) error { return migrate(tx, 0) })
+	err = runTransaction(ctx, db, "PRAGMA journal_mode = OFF; "+beginDurable, func(tx *Tx) error {
+		version, err := userVersion(tx)
+		if err != nil {
+			return err
+		}
+		return migrate(tx, version)
+	})
 	if err == nil {
 		_, err = db.ExecContext(ctx, "PRAGMA journal_mode = WAL")
 	}

@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"sync"
 	"time"
@@ -45,14 +44,11 @@ func New(root, stateDir string) *Store {
 }
 
 // Exists lets a reader skip its query where nothing was ever stored.
-func (s *Store) Exists() bool {
-	_, err := os.Lstat(s.path)
-	return !errors.Is(err, fs.ErrNotExist)
-}
+func (s *Store) Exists() bool { return exists(s.path) }
 
 // Read runs fn on one consistent view of the database. It waits for no writer.
 func (s *Store) Read(ctx context.Context, fn func(*Tx) error) error {
-	return s.transact(ctx, "BEGIN", fn)
+	return s.transact(ctx, beginRead, fn)
 }
 
 // Write runs fn as the only writer, and commits unless fn fails. When it
@@ -67,7 +63,24 @@ func (s *Store) WriteLog(ctx context.Context, fn func(*Tx) error) error {
 	return s.transact(ctx, "PRAGMA synchronous = NORMAL; BEGIN IMMEDIATE", fn)
 }
 
-const beginDurable = "PRAGMA synchronous = FULL; BEGIN IMMEDIATE"
+const (
+	beginRead    = "BEGIN"
+	beginDurable = "PRAGMA synchronous = FULL; BEGIN IMMEDIATE"
+)
+
+// Shrink gives the room of deleted rows back to the file system.
+func (s *Store) Shrink(ctx context.Context) error {
+	open, err := s.acquire(ctx)
+	if err != nil {
+		return err
+	}
+	for deadline := time.Now().Add(longestWait); ; {
+		_, err := open.db.ExecContext(ctx, "VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
+		if !hasCode(err, sqlite3.ErrBusy) || time.Now().After(deadline) {
+			return err
+		}
+	}
+}
 
 // TakeNotices returns, once, what the user must be told: that the database
 // was set aside, or vanished.
@@ -102,8 +115,13 @@ func (s *Store) transact(ctx context.Context, begin string, fn func(*Tx) error) 
 	}
 	err = runTransaction(ctx, open.db, begin, func(tx *Tx) error {
 		// A newer pith may have migrated the database since it was opened.
-		if _, err := s.checkVersion(tx); err != nil {
+		if _, err := checkVersion(tx, s.path); err != nil {
 			return err
+		}
+		if begin != beginRead {
+			if err := unretire(tx); err != nil {
+				return err
+			}
 		}
 		return fn(tx)
 	})

@@ -3,6 +3,7 @@ package text
 import (
 	"fmt"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -19,6 +20,22 @@ func ParseTime(s string) (time.Time, error) {
 		return time.Unix(int64(seconds), 0).UTC(), nil
 	}
 	return time.Time{}, fmt.Errorf("%q is not a time", s)
+}
+
+// ParseAge gives the time that lies some days or hours before now, or a date as
+// it is. A bare number could be either, and is refused.
+func ParseAge(s string, now time.Time) (time.Time, error) {
+	for suffix, unit := range map[string]time.Duration{"d": 24 * time.Hour, "h": time.Hour} {
+		if number, found := strings.CutSuffix(s, suffix); found {
+			if count, err := strconv.ParseUint(number, 10, 16); err == nil {
+				return now.Add(-time.Duration(count) * unit), nil
+			}
+		}
+	}
+	if _, err := strconv.ParseFloat(s, 64); err == nil {
+		return time.Time{}, fmt.Errorf("%q has no unit", s)
+	}
+	return ParseTime(s)
 }
 
 // Minute prints a time as replies show it, in the local zone.

@@ -128,14 +128,3 @@ func gitVarint(data []byte, at int) (value, end int) {
 	}
 	return -1, at
 }
-
-// TracksState reports whether git tracks files in the project's .pith folder,
-// which then came with the clone.
-func (w *Workspace) TracksState() bool {
-	repo, found := enclosingRepository(w.dir)
-	if !found {
-		return false
-	}
-	state, _ := Within(repo.top, w.Abs(StateFolder))
-	return w.tracked(repo).hasUnder(state)
-}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"pith/internal/base/changeset"
 )
@@ -76,16 +77,37 @@ func (e *Editor) lockSettled(ctx context.Context, paths []string) (unlock func()
 	}
 }
 
-// Recover settles the edits whose process died. It leaves those under way.
-func (e *Editor) Recover(ctx context.Context) error {
+// Recover waits for the edits that are under way, and settles those whose process
+// died. Without mayWrite it only reports those.
+func (e *Editor) Recover(ctx context.Context, mayWrite bool) error {
 	pending, err := e.Journal.Pending(ctx)
+	deadline := time.Now().Add(longestRecoveryWait)
 	for _, intent := range pending {
-		unlock, held, lockErr := e.tryLock(pathsOf(intent.Entry))
-		if err = errors.Join(err, lockErr); held {
-			err = errors.Join(err, e.settle(ctx, intent.ID, unlock))
-		}
+		err = errors.Join(err, e.recoverOne(ctx, intent, mayWrite, deadline))
 	}
 	return err
+}
+
+func (e *Editor) recoverOne(ctx context.Context, intent changeset.Intent, mayWrite bool, deadline time.Time) error {
+	paths := pathsOf(intent.Entry)
+	for {
+		unlock, lockErr := e.lockOrphan(ctx, paths)
+		if lockErr == nil && mayWrite {
+			return e.settle(ctx, intent.ID, unlock)
+		}
+		pending, err := e.Journal.Pending(ctx)
+		if lockErr == nil {
+			unlock()
+		}
+		switch {
+		case !slices.ContainsFunc(pending, func(other changeset.Intent) bool { return other.ID == intent.ID }):
+			return err
+		case lockErr == nil:
+			return fmt.Errorf("%s may be half changed, until a call that may write settles it", someOf(paths, 3))
+		case !errors.Is(lockErr, context.DeadlineExceeded) || time.Now().After(deadline):
+			return fmt.Errorf("%s may be half changed: %w", someOf(paths, 3), lockErr)
+		}
+	}
 }
 
 func pathsOf(entry changeset.Entry) []string {

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"strings"
 
 	"github.com/zeebo/xxh3"
 
@@ -122,6 +123,9 @@ func (e *Editor) stage(file changeset.File) error {
 	if err := root.MkdirAll(path.Dir(staged), 0o777); err != nil {
 		return err
 	}
+	for i := file.NewFolders; i > 0; i-- {
+		safefile.GiveToFolderOwner(e.Workspace.Abs(path.Join(staged, strings.Repeat("../", i))))
+	}
 	_ = root.Remove(staged)
 	if file.After.IsLink() {
 		return root.Symlink(string(file.After.Data), staged)
@@ -135,6 +139,7 @@ func (e *Editor) stage(file changeset.File) error {
 		return err
 	}
 	defer out.Close()
+	safefile.GiveToFolderOwner(e.Workspace.Abs(staged))
 	if _, err := out.Write(file.After.Data); err != nil {
 		return err
 	}

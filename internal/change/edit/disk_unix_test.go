@@ -3,6 +3,8 @@
 package edit
 
 import (
+	"crypto/rand"
+	"encoding/hex"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -105,12 +107,13 @@ func TestFailedWriteLeavesTheOldFiles(t *testing.T) {
 	testkit.Write(t, f.root, "big", strings.Repeat("filler\n", limit/6)+"end")
 	f.do(replace("big", "end", "END"))
 	f.prepare(f.ledger.Store.Close())
-	// The ledger is over the limit now, but its fresh log is not.
 	var usual unix.Rlimit
 	f.prepare(unix.Getrlimit(unix.RLIMIT_FSIZE, &usual), unix.Setrlimit(unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: limit, Max: usual.Max}))
 	defer func() { f.prepare(unix.Setrlimit(unix.RLIMIT_FSIZE, &usual)) }()
 	f.refuses("nothing was changed; big: file too large", replace("a", "x", "y"), replace("big", "END", "end"), create("a2/new", ""))
-	f.refuses("the ledger could not keep", create("huge", strings.Repeat("x", 2*limit)))
+	noise := make([]byte, 2*limit) // which no packing shrinks
+	_, _ = rand.Read(noise)
+	f.refuses("the ledger could not keep", create("huge", hex.EncodeToString(noise)))
 	if f.entries() != 1 {
 		t.Errorf("got %d entries", f.entries())
 	}

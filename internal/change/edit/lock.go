@@ -2,6 +2,7 @@ package edit
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -17,55 +18,65 @@ import (
 // them, by the hash of their real path.
 const lockCount = 256
 
-const longestLockWait = time.Minute
+const (
+	longestLockWait     = time.Minute
+	longestRecoveryWait = 5 * time.Second
+	turn                = 20 * time.Millisecond
+)
 
-// lockFiles are in one order for every caller, so no two wait for each other.
-func (e *Editor) lockFiles(paths []string) []string {
+// lockNumbers are in one order for every caller, so no two wait for each other.
+func (e *Editor) lockNumbers(paths []string) []uint64 {
 	var numbers []uint64
 	for _, path := range paths {
 		numbers = append(numbers, xxh3.HashString(strings.ToLower(e.Workspace.Abs(path)))%lockCount)
 	}
 	slices.Sort(numbers)
-	numbers = slices.Compact(numbers)
-	var files []string
-	for _, dir := range e.LockDirs {
-		for _, number := range numbers {
-			files = append(files, filepath.Join(dir, fmt.Sprintf("edit-%02x", number)))
-		}
-	}
-	return files
+	return slices.Compact(numbers)
 }
 
 // lock waits for the locks of all the paths.
 func (e *Editor) lock(ctx context.Context, paths []string) (unlock func(), err error) {
-	ctx, cancel := context.WithTimeout(ctx, longestLockWait)
+	return e.lockIn(ctx, e.LockDirs, paths, longestLockWait)
+}
+
+// lockIn passes over a lock file that this user cannot have, as in a read-only
+// home folder, so long as each path gets a lock in one of the folders.
+func (e *Editor) lockIn(ctx context.Context, dirs, paths []string, wait time.Duration) (unlock func(), err error) {
+	ctx, cancel := context.WithTimeout(ctx, wait)
 	defer cancel()
-	unlock, _, err = takeAll(e.lockFiles(paths), func(file string) (func(), bool, error) {
-		release, err := safefile.Lock(ctx, file)
-		return release, err == nil, err
-	})
-	return unlock, err
-}
-
-// tryLock takes the locks only if all of them are free.
-func (e *Editor) tryLock(paths []string) (unlock func(), held bool, err error) {
-	return takeAll(e.lockFiles(paths), safefile.TryLock)
-}
-
-func takeAll(files []string, take func(string) (func(), bool, error)) (unlock func(), held bool, err error) {
 	var releases []func()
 	unlock = func() {
 		for _, release := range slices.Backward(releases) {
 			release()
 		}
 	}
-	for _, file := range files {
-		release, held, err := take(file)
-		if !held {
-			unlock()
-			return nil, false, err
+	numbers, failures := e.lockNumbers(paths), map[uint64]int{}
+	for _, dir := range dirs {
+		for _, number := range numbers {
+			release, err := safefile.Lock(ctx, filepath.Join(dir, fmt.Sprintf("edit-%02x", number)))
+			if err == nil {
+				releases = append(releases, release)
+			} else if failures[number]++; failures[number] == len(dirs) || ctx.Err() != nil {
+				unlock()
+				return nil, err
+			}
 		}
-		releases = append(releases, release)
 	}
-	return unlock, true, nil
+	return unlock, nil
+}
+
+// lockOrphan waits one turn for an intent's process to finish or die, which the
+// project's locks show. The user's locks may be held by an edit in any other project, so
+// they are taken only if they come soon.
+func (e *Editor) lockOrphan(ctx context.Context, paths []string) (unlock func(), err error) {
+	own, err := e.lockIn(ctx, e.LockDirs[:1], paths, turn)
+	if err != nil && !errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+		return e.lockIn(ctx, e.LockDirs, paths, turn)
+	} else if err != nil {
+		return nil, err
+	}
+	if shared, err := e.lockIn(ctx, e.LockDirs[1:], paths, time.Second); err == nil {
+		return func() { shared(); own() }, nil
+	}
+	return own, nil
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"pith/internal/base/changeset"
 	"pith/internal/testkit"
@@ -34,8 +35,8 @@ func TestRecoveryAtEveryPointOfAKill(t *testing.T) {
 	for written, want := range []tree{beforeKill, beforeKill, beforeKill, afterKill} {
 		f := newFixture(t, beforeKill)
 		f.interrupt(written)
-		must(0, f.Recover(t.Context()))
-		must(0, f.Recover(t.Context()))
+		must(0, f.Recover(t.Context(), true))
+		must(0, f.Recover(t.Context(), true))
 		f.holds(want)
 		if f.entries() != written/3 || len(f.notices) != 1 {
 			t.Errorf("%d written: got %d entries, and the notices %q", written, f.entries(), f.notices)
@@ -58,7 +59,7 @@ func TestRecoveryOverwritesNoLaterChange(t *testing.T) {
 	f := newFixture(t, beforeKill)
 	f.interrupt(2)
 	testkit.Write(t, f.root, "a", "by hand\n")
-	must(0, f.Recover(t.Context()))
+	must(0, f.Recover(t.Context(), true))
 	f.holds(tree{"a": "by hand\n", "b": "old b\n"})
 }
 
@@ -76,11 +77,13 @@ func (p pausing) Begin(ctx context.Context, entry changeset.Entry) (changeset.In
 func TestAnEditUnderWayHoldsUpOnlyItsOwnFile(t *testing.T) {
 	f := newFixture(t, tree{"a": "x", "b": "x", "c": "x"})
 	other, free := *f.Editor, "b"
-	if f.lockFiles([]string{"a"})[0] == f.lockFiles([]string{free})[0] {
+	if f.lockNumbers([]string{"a"})[0] == f.lockNumbers([]string{free})[0] {
 		free = "c"
 	}
 	f.Journal = pausing{f.ledger, func() {
-		must(0, other.Recover(t.Context()))
+		if err := other.recoverOne(t.Context(), must(f.ledger.Pending(t.Context()))[0], true, time.Now()); err == nil || !strings.Contains(err.Error(), "a may be half changed") {
+			t.Errorf("got %v", err)
+		}
 		must(other.Apply(t.Context(), Request{Steps: []Step{remove(free)}}))
 		cancelled, cancel := context.WithCancel(t.Context())
 		cancel()
@@ -121,4 +124,27 @@ func TestNestedRootsShareALock(t *testing.T) {
 	}
 	editors.Wait()
 	inner.holds(tree{"a": strings.Repeat("+", 2*each) + "end"})
+}
+
+func TestRecoveryGoesOnWhileAnotherProjectHoldsTheUsersLocks(t *testing.T) {
+	f := newFixture(t, beforeKill)
+	f.LockDirs = append(f.LockDirs, t.TempDir())
+	f.interrupt(1)
+	defer must(f.lockIn(t.Context(), f.LockDirs[1:], []string{"a"}, time.Second))()
+	if err := f.Recover(t.Context(), false); err == nil || !strings.Contains(err.Error(), "may be half changed") {
+		t.Errorf("where nothing may be written: %v", err)
+	}
+	must(0, f.Recover(t.Context(), true))
+	f.holds(beforeKill)
+}
+
+func TestOneFolderOfLocksIsEnough(t *testing.T) {
+	f := newFixture(t, tree{"a": "x"})
+	impossible := filepath.Join(f.root, "a", "locks")
+	f.LockDirs = append(f.LockDirs, impossible)
+	f.do(replace("a", "x", "y"))
+	f.LockDirs = []string{impossible}
+	if _, err := f.try(replace("a", "y", "z")); err == nil {
+		t.Error("edited with no lock at all")
+	}
 }

@@ -29,7 +29,7 @@ func (e *Editor) Undo(ctx context.Context, entry changeset.Entry, summary string
 	}
 	for _, file := range entry.Files {
 		if !file.Kept() {
-			return nil, refuse(fmt.Errorf("it came from %s, with no copy of %s; git may have one, and %s gives the ids of earlier entries", entry.Origin, text.Word(file.Path), next.EditLog.Action("history", "file", file.Path)))
+			return nil, refuse(fmt.Errorf("it came from %s, with no copy of %s, or that was pruned; git may have one, and %s gives the ids of earlier entries", entry.Origin, text.Word(file.Path), next.EditLog.Action("history", "file", file.Path)))
 		}
 		if err := e.checkRecorded(file.Path); err != nil {
 			return nil, refuse(err)

@@ -37,11 +37,13 @@ func (a Archive) Open(id string) (*os.File, error) {
 }
 
 func (a Archive) create(id string) (*os.File, error) {
-	if err := os.MkdirAll(a.Dir, 0o700); err != nil {
+	if err := safefile.MkdirAll(a.Dir, 0o700); err != nil {
 		return nil, err
 	}
 	safefile.Prune(a.Dir, maxSavedFiles-1, maxSavedBytes-savedStart)
-	return os.OpenFile(filepath.Join(a.Dir, id+".log"), os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600)
+	path := filepath.Join(a.Dir, id+".log")
+	defer safefile.GiveToFolderOwner(path)
+	return os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600)
 }
 
 // Recording takes a stream of any length in bounded memory and disk. A short

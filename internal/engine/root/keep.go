@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"path/filepath"
+	"slices"
 	"time"
 
 	"pith/internal/base/config"
@@ -18,14 +20,27 @@ const defaultWindow = 200_000
 
 var (
 	overlaysSlot = Slot[*overlay.Store]{func(s *State) *overlay.Store { return overlay.NewStore(s.StateDir, s.CacheDir, time.Now) }}
-	memorySlot   = Slot[*memory.Memory]{func(s *State) *memory.Memory { return memory.New(s.Store, time.Now) }}
+	memorySlot   = Slot[*memory.Memory]{func(s *State) *memory.Memory { return memory.New(s.facts, time.Now) }}
 	userSlot     = Slot[*config.File[config.User]]{func(*State) *config.File[config.User] { return config.ForUser() }}
 )
 
 // OverlayStore is the project's stored overlays.
 func (s *State) OverlayStore() *overlay.Store { return overlaysSlot.Get(s) }
 
-// Memory is the project's facts.
+var inheritedSlot = Slot[*overlay.Store]{func(s *State) *overlay.Store {
+	return overlay.NewStore(s.place.Shared, filepath.Join(s.place.Shared, "cache"), time.Now)
+}}
+
+// InheritedOverlays is, in a linked worktree, the main checkout's lasting overlays.
+func (s *State) InheritedOverlays() []overlay.Overlay {
+	if s.place.Shared == s.StateDir {
+		return nil
+	}
+	overlays, _ := inheritedSlot.Get(s).Active() // a broken file is reported where it is at home
+	return slices.DeleteFunc(overlays, overlay.Overlay.Passing)
+}
+
+// Memory is the project's facts, which its worktrees share.
 func (s *State) Memory() *memory.Memory { return memorySlot.Get(s) }
 
 // ActiveOverlays is the exclusions of the settings files and of lean-ctx, then the stored

@@ -62,12 +62,12 @@ func (pool *Pool) take(root string) *State {
 		return nil
 	}
 	s := pool.open[i]
-	if s.Workspace.Moved() {
+	if s.Workspace.Moved() || s.place.Outdated() {
 		pool.drop(i)
 		return nil
 	}
-	// If it was deleted, whatever is stored next must again be ignored by git.
-	_ = workspace.MakeStateDir(s.StateDir)
+	s.place.Restore()
+	s.reportUntaken(s.takeOver())
 	if i > 0 {
 		pool.open = append(slices.Delete(pool.open, i, i+1), s)
 	}

@@ -3,35 +3,34 @@
 package root
 
 import (
-	"crypto/sha256"
 	"errors"
-	"fmt"
 	"io"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"sync"
-	"syscall"
 
 	"pith/internal/base/config"
 	"pith/internal/base/index"
+	"pith/internal/base/statedir"
 	"pith/internal/base/store"
 	"pith/internal/base/syntax"
 	"pith/internal/base/trust"
-	"pith/internal/base/userdir"
 	"pith/internal/base/workspace"
 )
 
 // State is one open root.
 type State struct {
 	Root      string
-	StateDir  string // user data: .pith, or a folder in the user's cache
+	StateDir  string // user data
 	CacheDir  string // disposable data
 	watch     bool
 	Workspace *workspace.Workspace
 	Config    *config.File[config.Project]
 	Store     *store.Store // opens its database on first use
+
+	place statedir.Place
+	facts *store.Store      // Store, or in a linked worktree the main checkout's
+	seen  map[string]string // the stamps of the other state folders; guarded by the pool
 
 	pool  *Pool
 	users int // guarded by the pool
@@ -50,48 +49,31 @@ func open(dir string, pool *Pool) (*State, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &State{Root: files.Dir(), watch: pool.watch, Workspace: files, pool: pool, slots: map[any]func() any{}}
-	s.StateDir = s.chooseStateDir()
-	s.CacheDir = filepath.Join(s.StateDir, "cache")
+	s := &State{Root: files.Dir(), watch: pool.watch, Workspace: files, pool: pool, slots: map[any]func() any{}, seen: map[string]string{}}
 	s.Config = config.ForProject(s.Root)
-	s.Store = store.New(s.Root, s.StateDir)
-	s.parts = []any{files, s.Store}
+	s.use(statedir.Choose(files))
+	if s.place.Cloned {
+		s.notice(".pith/ came with this checkout, so it is not used, and state goes to " + s.shown(s.StateDir) + "; `pith trust` accepts it")
+	}
+	// What cannot be copied, as on a full disk, is used where it is.
+	if other, err := s.takeOver(); err != nil && other.Writable && !s.Store.Exists() {
+		_ = s.facts.Close()
+		place := s.place
+		place.Dir, place.Shared, place.Others = other.Dir, other.Dir, nil
+		s.use(place)
+	} else {
+		s.reportUntaken(other, err)
+	}
+	s.parts = []any{files, s.facts, s.Store}
 	return s, nil
 }
 
-// chooseStateDir is .pith, unless that came with the clone or cannot be written.
-func (s *State) chooseStateDir() string {
-	state := s.Workspace.Abs(workspace.StateFolder)
-	sum := sha256.Sum256([]byte(s.Root))
-	fallback := filepath.Join(userdir.Cache(), "projects", fmt.Sprintf("%s-%x", filepath.Base(s.Root), sum[:6]))
-	_, err := os.Lstat(state)
-	if err == nil && (hasLinks(state) || s.Workspace.TracksState()) && !trust.Has(s.Root) {
-		s.notice(".pith/ came with this checkout, so it is not used, and state goes to " + fallback + "; `pith trust` accepts it")
-		return fallback
+func (s *State) use(place statedir.Place) {
+	s.place, s.StateDir, s.CacheDir = place, place.Dir, filepath.Join(place.Dir, "cache")
+	s.Store = store.New(s.Root, place.Dir)
+	if s.facts = s.Store; place.Shared != place.Dir {
+		s.facts = store.New(s.Root, place.Shared)
 	}
-	// A full disk passes, and what was stored elsewhere meanwhile would seem lost.
-	if err := workspace.MakeStateDir(state); errors.Is(err, syscall.ENOSPC) || err == nil && isWritable(state) {
-		return state
-	}
-	if stored, _ := os.ReadDir(state); slices.ContainsFunc(stored, isUserData) {
-		s.notice(".pith/ cannot be written, so its overlays, memory and history are not used, and state goes to " + fallback)
-	}
-	return fallback
-}
-
-func isUserData(entry fs.DirEntry) bool {
-	return entry.Name() != "cache" && entry.Name() != ".gitignore"
-}
-
-// hasLinks reports whether writes under the state folder could be led elsewhere.
-func hasLinks(state string) bool {
-	isLink := func(entry fs.DirEntry) bool { return entry.Type()&fs.ModeSymlink != 0 }
-	if info, err := os.Lstat(state); err == nil && !info.IsDir() {
-		return true
-	}
-	entries, _ := os.ReadDir(state)
-	cached, _ := os.ReadDir(filepath.Join(state, "cache"))
-	return slices.ContainsFunc(entries, isLink) || slices.ContainsFunc(cached, isLink)
 }
 
 // Trusted reports whether the user lets this project's code be run unasked.
@@ -110,7 +92,7 @@ func (s *State) notice(line string) {
 func (s *State) TakeNotices() []string {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	taken := append(s.notices, s.Store.TakeNotices()...)
+	taken := slices.Concat(s.notices, s.Store.TakeNotices(), s.facts.TakeNotices())
 	s.notices = nil
 	return taken
 }

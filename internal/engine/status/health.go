@@ -3,6 +3,7 @@ package status
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"pith/internal/base/budget"
@@ -143,7 +144,7 @@ func (h *Health) Render(page *budget.Page) {
 		strings.TrimSpace(fmt.Sprintf("index: %s, %d KiB of text, in %s %s", text.Plural(h.Index.Files, "file"), h.Index.Bytes>>10, h.Root, h.Index.Problem)),
 		"skipped: " + skipped,
 		"watcher: " + h.Watcher,
-		fmt.Sprintf("store: %s; format %d, %d KiB, %s, %s", condition, h.Store.Version, h.Store.Bytes>>10, text.Plural(h.Facts, "fact"), text.Plural(h.Overlays, "overlay")),
+		fmt.Sprintf("store: %s; format %d, %d KiB, %s, %s, in %s", condition, h.Store.Version, h.Store.Bytes>>10, text.Plural(h.Facts, "fact"), text.Plural(h.Overlays, "overlay"), filepath.Dir(h.Store.Path)),
 	}
 	for _, path := range h.Store.SetAside {
 		lines = append(lines, "damaged store, set aside: "+path)

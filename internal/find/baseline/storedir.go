@@ -129,7 +129,7 @@ func (p storeDir) stamp() string {
 }
 
 func (p storeDir) lock(ctx context.Context) (unlock func(), err error) {
-	if err := os.MkdirAll(p.own(), 0o755); err != nil {
+	if err := safefile.MkdirAll(p.own(), 0o755); err != nil {
 		return nil, err
 	}
 	ignore := filepath.Join(p.dir, ".gitignore")
@@ -146,7 +146,7 @@ const ignoreAll = "# Written by pith.\n*\n"
 // setRevisionsAside clears the way for a new baseline.
 func (p storeDir) setRevisionsAside() error {
 	if len(recordsIn(p.revisions())) > 0 {
-		if err := os.MkdirAll(p.own("earlier"), 0o755); err != nil {
+		if err := safefile.MkdirAll(p.own("earlier"), 0o755); err != nil {
 			return err
 		}
 		number := 1

@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 
+	"pith/internal/base/statedir"
 	"pith/internal/base/workspace"
 	"pith/internal/change/cmdline"
 	"pith/internal/change/filter"
@@ -76,7 +77,7 @@ func (a *handler) root() string {
 		started = os.Getenv("CLAUDE_PROJECT_DIR") // its cwd follows the agent's cd
 	}
 	dir := workspace.RealPath(cmp.Or(started, a.Cwd, append(a.WorkspaceRoots, "")[0], workingFolder()))
-	if _, err := os.Stat(filepath.Join(dir, workspace.StateFolder)); err == nil {
+	if statedir.Used(dir) {
 		return dir
 	}
 	return workspace.FindRoot(dir)

@@ -1,6 +1,6 @@
 // Package editlog is the append-only record of changes to a project's files,
 // with the exact versions that undo needs. It never writes to those files, and
-// never changes an entry.
+// never changes an entry, except that Prune drops old ones' copies.
 package editlog
 
 import (
@@ -38,11 +38,11 @@ type Log struct {
 func (l *Log) Record(ctx context.Context, entry changeset.Entry) (id int64, err error) {
 	entry = l.stamp(ctx, entry)
 	err = l.Store.WriteLog(ctx, func(tx *store.Tx) error {
-		id, err = insert(tx, entry, nil)
-		if err != nil {
+		if err := keepVersions(tx, entry.Files); err != nil {
 			return err
 		}
-		return keepVersions(tx, entry.Files)
+		id, err = insert(tx, entry, nil)
+		return err
 	})
 	return id, err
 }

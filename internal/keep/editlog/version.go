@@ -17,14 +17,26 @@ const longestChain = 50
 
 func keepVersions(tx *store.Tx, files []changeset.File) error {
 	for _, file := range files {
-		if err := keepVersion(tx, file.Before, changeset.Version{}); err != nil {
-			return err
+		// Another program has changed the file since its last entry, if it has one.
+		if _, err := depthOf(tx, file.Before); file.Before.Exists() && errors.Is(err, sql.ErrNoRows) {
+			if err := keepVersion(tx, file.Before, lastVersion(tx, file.Path)); err != nil {
+				return err
+			}
 		}
 		if err := keepVersion(tx, file.After, file.Before); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// lastVersion gives no file where the ledger has no sound copy of a path.
+func lastVersion(tx *store.Tx, path string) (version changeset.Version) {
+	row := tx.QueryRow("SELECT after_hash FROM ledger_files WHERE path = ? AND after_hash != '' ORDER BY entry DESC LIMIT 1", path)
+	if row.Scan(&version.Hash) != nil || loadVersion(tx, &version) != nil {
+		return changeset.Version{}
+	}
+	return version
 }
 
 func keepVersion(tx *store.Tx, version, base changeset.Version) error {
@@ -34,14 +46,13 @@ func keepVersion(tx *store.Tx, version, base changeset.Version) error {
 	if _, err := depthOf(tx, version); !errors.Is(err, sql.ErrNoRows) {
 		return err
 	}
-	const insert = "INSERT INTO ledger_versions (hash, base, depth, prefix, suffix, data) VALUES (?, ?, ?, ?, ?, coalesce(?, x''))"
+	const insert = "INSERT INTO ledger_versions (hash, base, depth, prefix, suffix, packed, data) VALUES (?, ?, ?, 0, 0, 1, ?)"
 	depth, err := depthOf(tx, base)
 	switch {
 	case errors.Is(err, sql.ErrNoRows), depth >= longestChain:
-		_, err = tx.Exec(insert, version.Hash, nil, 0, 0, 0, version.Data)
+		_, err = tx.Exec(insert, version.Hash, nil, 0, pack(nil, version.Data))
 	case err == nil:
-		prefix, suffix := sharedEnds(base.Data, version.Data)
-		_, err = tx.Exec(insert, version.Hash, base.Hash, depth+1, prefix, suffix, version.Data[prefix:len(version.Data)-suffix])
+		_, err = tx.Exec(insert, version.Hash, base.Hash, depth+1, pack(base.Data, version.Data))
 	}
 	return err
 }
@@ -49,17 +60,6 @@ func keepVersion(tx *store.Tx, version, base changeset.Version) error {
 func depthOf(tx *store.Tx, version changeset.Version) (depth int, err error) {
 	err = tx.QueryRow("SELECT depth FROM ledger_versions WHERE hash = ?", version.Hash).Scan(&depth)
 	return depth, err
-}
-
-func sharedEnds(a, b []byte) (prefix, suffix int) {
-	shorter := min(len(a), len(b))
-	for prefix < shorter && a[prefix] == b[prefix] {
-		prefix++
-	}
-	for prefix+suffix < shorter && a[len(a)-1-suffix] == b[len(b)-1-suffix] {
-		suffix++
-	}
-	return prefix, suffix
 }
 
 // LoadVersions fills in the bytes of files that came from the ledger.
@@ -82,20 +82,29 @@ func loadVersion(tx *store.Tx, version *changeset.Version) error {
 	}
 	type piece struct {
 		prefix, suffix uint32
+		packed         bool
 		data           []byte
 	}
-	pieces, err := store.Collect(tx, func(p *piece) []any { return []any{&p.prefix, &p.suffix, &p.data} }, `
-		WITH RECURSIVE chain (hash) AS (VALUES (?) UNION SELECT base FROM ledger_versions JOIN chain USING (hash))
-		SELECT prefix, suffix, data FROM chain JOIN ledger_versions USING (hash) ORDER BY depth`, version.Hash)
+	// After a merge or a pruning, depth is only an estimate, so the links give the order.
+	pieces, err := store.Collect(tx, func(p *piece) []any { return []any{&p.prefix, &p.suffix, &p.packed, &p.data} }, `
+		WITH RECURSIVE chain (hash, step) AS (
+			VALUES (?, 0) UNION ALL SELECT base, step + 1 FROM ledger_versions JOIN chain USING (hash) WHERE step < ?)
+		SELECT prefix, suffix, packed, data FROM chain JOIN ledger_versions USING (hash) ORDER BY step DESC`, version.Hash, 100*longestChain)
 	if err != nil {
 		return err
 	}
 	var data []byte
 	for _, p := range pieces {
-		if int(p.prefix)+int(p.suffix) > len(data) {
+		switch {
+		case p.packed:
+			if data, err = unpack(data, p.data); err != nil {
+				return err
+			}
+		case int(p.prefix)+int(p.suffix) > len(data):
 			return errBadCopy
+		default:
+			data = slices.Replace(data, int(p.prefix), len(data)-int(p.suffix), p.data...)
 		}
-		data = slices.Replace(data, int(p.prefix), len(data)-int(p.suffix), p.data...)
 	}
 	if changeset.NewVersion(data, version.Mode).Hash != version.Hash {
 		return errBadCopy

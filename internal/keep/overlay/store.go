@@ -151,6 +151,30 @@ func (s *Store) Adopt(ctx context.Context, incoming []Overlay) (added int, err e
 	return added, err
 }
 
+// TakeOver stores the overlays that another overlays file has gained since it
+// held before. Where two disagree, the later wins.
+func (s *Store) TakeOver(ctx context.Context, before, now []byte) error {
+	// A first copy is exact, so that a broken file can be mended here.
+	if _, err := os.Lstat(s.path); err != nil && len(before) == 0 {
+		return safefile.Write(s.path, now, 0o644)
+	}
+	known, _ := parse(before)
+	incoming, err := parse(now)
+	if err != nil {
+		return fmt.Errorf("overlays.json %w", err)
+	}
+	return s.update(ctx, func(overlays []Overlay) []Overlay {
+		for _, o := range incoming {
+			same := func(other Overlay) bool { return o.String() == other.String() && o.Timestamp.Equal(other.Timestamp) }
+			later := func(other Overlay) bool { return other.replaces(o) && other.Timestamp.After(o.Timestamp) }
+			if !slices.ContainsFunc(known, same) && !slices.ContainsFunc(overlays, later) {
+				overlays = append(slices.DeleteFunc(overlays, o.replaces), o)
+			}
+		}
+		return overlays
+	})
+}
+
 // Remove deletes the overlays that match, and returns them.
 func (s *Store) Remove(ctx context.Context, matches func(Overlay) bool) (removed []Overlay, err error) {
 	err = s.update(ctx, func(overlays []Overlay) []Overlay {

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"pith/internal/base/next"
+	"pith/internal/base/statedir"
 	"pith/internal/base/trust"
 	"pith/internal/base/workspace"
 	"pith/internal/client/httpcall"
@@ -65,11 +66,11 @@ func folder(path string) (string, error) {
 	return workspace.RealRoot(path)
 }
 
-var errNoState = errors.New("it has no .pith/")
+var errNoState = errors.New("pith has not been used there")
 
-// checkOwnState returns an error unless the user's own pith made root's .pith/.
+// checkOwnState returns an error unless the user's own pith has kept state for root.
 func checkOwnState(root string) error {
-	if info, err := os.Lstat(filepath.Join(root, workspace.StateFolder)); err != nil || !info.IsDir() {
+	if !statedir.Used(root) {
 		return errNoState
 	}
 	files, err := workspace.Open(root)

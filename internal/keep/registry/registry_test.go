@@ -51,10 +51,10 @@ func TestAnAgentReachesOnlyWhatTheUserHasUsed(t *testing.T) {
 	}
 	testkit.Write(t, home, ".pith/x", "")
 	for path, cause := range map[string]string{
-		filepath.Join(root, "plain"):    "it has no .pith/",
-		filepath.Join(root, "used/sub"): "it has no .pith/",
-		filepath.Join(root, "linked"):   "it has no .pith/",
-		filepath.Join(root, "file"):     "it has no .pith/",
+		filepath.Join(root, "plain"):    "pith has not been used there",
+		filepath.Join(root, "used/sub"): "pith has not been used there",
+		filepath.Join(root, "linked"):   "pith has not been used there",
+		filepath.Join(root, "file"):     "pith has not been used there",
 		filepath.Join(root, "absent"):   "is not a folder",
 		cloned:                          "came with a clone",
 		filepath.Join(cloned, "nested"): "came with a clone",

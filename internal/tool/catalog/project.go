@@ -26,7 +26,7 @@ func (p *passed) DecodeArgument(value any) error {
 
 type projectArgs struct {
 	Action       string   `arg:"action,required,positional" enum:"list,scan,info,register,unregister,search,read,compress,status,memory,impact,edits,validate,filter,edit,shell"`
-	Project      string   `arg:"project,positional" help:"name, absolute path, or * to search all" doc:"A registered name, or an absolute path that has .pith/; * searches all that are registered."`
+	Project      string   `arg:"project,positional" help:"name, absolute path, or * to search all" doc:"A registered name, or the absolute path of a folder where pith has been used; * searches all that are registered."`
 	Query        passed   `arg:"query,positional" doc:"The query; for another action, its tool's main argument."`
 	AllowWrite   bool     `arg:"allow_write" doc:"Needed for edit, shell and all else that writes in the other project."`
 	ScanRoots    []string `arg:"scan_roots,names" doc:"Where scan looks, if not beside this project."`

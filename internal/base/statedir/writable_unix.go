@@ -1,6 +1,6 @@
 //go:build unix
 
-package root
+package statedir
 
 import "golang.org/x/sys/unix"
 

@@ -1,0 +1,5 @@
+//go:build !linux && !darwin
+
+package statedir
+
+func folderID(string) string { return "" }
