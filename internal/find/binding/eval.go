@@ -113,6 +113,11 @@ func withArgs(vs values, args []values) values {
 // generic gives the type arguments of an alias to its own parameters, and any other's to the type.
 func (r *Resolver) generic(u *unit, of facts.Ref, args []values) values {
 	if u.Exprs[of].Op <= facts.OpMember {
+		if b, found := withTypeParameters(r.meaning(u, of), len(args)); found && b.kind() == facts.Alias {
+			return (*env)(nil).bind(b.body(), args).apply(r.valueOf(b.def))
+		} else if found {
+			return withArgs(r.valueOf(b.def), args)
+		}
 		for _, b := range r.resolve(u, of).found {
 			if b.kind() == facts.Alias && b.binding().Body != 0 {
 				return (*env)(nil).bind(b.body(), args).apply(r.valueOf(b.def))
@@ -124,6 +129,9 @@ func (r *Resolver) generic(u *unit, of facts.Ref, args []values) values {
 
 func (r *Resolver) valuesOf(m meaning) values {
 	all := m.others
+	if b, found := withTypeParameters(m, 0); found {
+		m.found = []bound{b}
+	}
 	for i, b := range m.found {
 		// The parts of one type have the same members.
 		if i == 0 || !b.isType() || !b.has(facts.Reopened) || !r.same(b.def, m.found[0].def) {
@@ -408,9 +416,9 @@ func (r *Resolver) inferredArgs(v value, u *unit, call facts.Ref) (args []values
 func (r *Resolver) libraryResult(v value, u *unit, call facts.Ref, constructs bool) values {
 	dialect, result := u.dialect, value{kind: libraryValue, def: def{u: u}, instance: true}
 	mayBeOwn := func(arg facts.Ref) bool {
-		return slices.ContainsFunc(r.eval(u, arg), func(v value) bool { return !v.isOutside() || len(v.args) > 0 })
+		return slices.ContainsFunc(r.eval(u, arg), func(v value) bool { return !v.asLibrary().isOutside() || len(v.args) > 0 })
 	}
-	isPlain := v.above || v.path != "" && dialect.IsPlain != nil && dialect.IsPlain(v.path)
+	isPlain := v.above && !dialect.Classes || v.path != "" && dialect.IsPlain != nil && dialect.IsPlain(v.path)
 	switch {
 	case dialect.PlainResults && len(v.args) == 0 && (isPlain || !slices.ContainsFunc(u.Refs(u.Exprs[call].Args), mayBeOwn)):
 		return values{result}

@@ -337,6 +337,9 @@ func (r *Resolver) OutsideUse(definition Definition) (reason string, fixed bool)
 		}
 		return "it overrides a member that is not in the project", true
 	}
+	if base := r.preludeBaseWith(d); base != "" {
+		return "it implements a member of " + base + ", which is not in the project", true
+	}
 	if d.isMember() && (d.isCallable() || !dialect.Embeds) && words.Among(d.name(), dialect.Conventional) {
 		return "the language or its standard library may call a method of this name", false
 	}

@@ -68,7 +68,7 @@ type query struct {
 }
 
 func (q query) fits(d def) bool {
-	return q.space.Meets(d.binding().Space) && d.kind() != facts.Constructor
+	return q.space.Meets(d.binding().Space) && !d.isHiddenFrom(q.from) && d.kind() != facts.Constructor
 }
 
 // meaning gives what the name at an expression stands for, before any import is followed.
@@ -83,7 +83,7 @@ func (r *Resolver) meaning(u *unit, ref facts.Ref) meaning {
 		case facts.OpDeclare:
 			return meaningOf([]def{{u, facts.BindingID(use.Of)}}, nil)
 		case facts.OpName:
-			return r.withinSpace(r.lexical(q, use.Scope), q.space)
+			return r.orItsType(r.withinSpace(r.lexical(q, use.Scope), q.space), q, use)
 		case facts.OpMember:
 			for _, v := range r.eval(u, use.Of) {
 				m = m.or(r.withinSpace(r.member(v, q), q.space))
@@ -380,6 +380,10 @@ func (r *Resolver) ambient(q query, doubts meaning) meaning {
 		outside.kind = namespaceValue
 	} else if dialect.BareModules {
 		outside.path = q.name
+	}
+	// A member of a library's generic base may be of one of the project's types.
+	if at := slices.IndexFunc(doubts.others, func(v value) bool { return v.above && len(v.args) > 0 }); at >= 0 && dialect.Classes && q.space != facts.Types {
+		outside.args = doubts.others[at].args
 	}
 	if slices.ContainsFunc(doubts.others, func(v value) bool { return v.kind == unknownValue }) {
 		return meaning{others: unknown, missing: doubts.missing}

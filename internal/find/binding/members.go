@@ -22,6 +22,12 @@ func (r *Resolver) member(v value, q query) meaning {
 			if m := r.inPrelude(q); m.isFound() {
 				return m
 			}
+			if m := r.fromNamespacesAround(v, q); m.isFound() {
+				return m
+			}
+			if len(v.args) > 0 && q.from.dialect.Classes && q.space != facts.Types {
+				return unknownMeaning
+			}
 			v.name = strings.TrimPrefix(v.name+"."+q.name, ".")
 			return meaning{others: values{v}}
 		}
@@ -31,7 +37,9 @@ func (r *Resolver) member(v value, q query) meaning {
 	case libraryValue:
 		return r.libraryMember(v, q)
 	case tupleValue:
-		return meaning{others: values{r.outside(q.from, q.name)}}
+		inner := r.outside(q.from, q.name)
+		inner.args = v.args // it may be the name of one of them
+		return meaning{others: values{inner}}
 	case functionValue:
 		if own := r.ownMembers(v, q); len(own) > 0 {
 			return meaning{found: own}
@@ -166,9 +174,17 @@ func (r *Resolver) typeMember(v value, q query) meaning {
 		}
 	}
 	m := meaning{others: unknown, missing: values{v}}
-	if isOpen && !slices.ContainsFunc(ancestors, func(base value) bool { return base.kind == unknownValue }) {
+	isExpected := q.from.dialect.Classes && v.body != 0 && v.place().scope().Kind == facts.ObjectScope && len(ancestors) > 0 && (ancestors[0].above || len(ancestors[0].args) > 0)
+	if isOpen && !isExpected && !slices.ContainsFunc(ancestors, func(base value) bool { return base.kind == unknownValue }) {
 		inner := r.outside(q.from, q.name)
-		inner.args = v.args
+		if v.isOutside() || !q.from.dialect.Classes {
+			inner.args = v.args
+		}
+		for _, base := range ancestors {
+			if len(inner.args) == 0 && base.isOutside() && !words.Among(base.typeName(), q.from.dialect.InertBases) {
+				inner.args = base.args
+			}
+		}
 		m.others = values{inner}
 	}
 	return m.or(meaning{found: unfitting})

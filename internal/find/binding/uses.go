@@ -486,7 +486,7 @@ func (m *matcher) couldStand(target def, u *unit, use *facts.Expr, isDerived boo
 	switch {
 	case use.Op == facts.OpDeclare:
 		return !target.isLocal() && !target.isMember()
-	case !use.Space.Meets(target.binding().Space) && !isDerived:
+	case !use.Space.Meets(target.binding().Space) && !isDerived, target.isHiddenFrom(u):
 		return false
 	case isByFolder && target.has(facts.Private) && path.Dir(u.path) != path.Dir(target.u.path):
 		return false

@@ -214,7 +214,11 @@ func (r *Resolver) unify(e *env, pattern, actual values, depth int) *env {
 	if len(pattern) == 0 || actual.isUnknown() || depth > maxNesting {
 		return e
 	}
-	switch wanted, got := pattern[0], actual[0]; {
+	wanted, got := pattern[0], actual[0]
+	if got.kind == functionValue && wanted.kind == typeValue && wanted.id != 0 && wanted.def.kind() == facts.Interface {
+		wanted = r.onlyMethod(wanted)
+	}
+	switch {
 	case wanted.kind == parameterValue:
 		for at := e; at != nil; at = at.outer {
 			if at.parameter == wanted.def {
@@ -223,7 +227,7 @@ func (r *Resolver) unify(e *env, pattern, actual values, depth int) *env {
 		}
 		return &env{parameter: wanted.def, argument: actual, outer: e}
 	case wanted.kind == functionValue && got.kind == functionValue:
-		return r.unify(e, r.result(wanted.place()), got.env.apply(r.result(got.place())), depth+1)
+		return r.unify(e, wanted.env.apply(r.result(wanted.place())), got.env.apply(r.result(got.place())), depth+1)
 	case len(wanted.args) == 1 && got.kind == typeValue && !got.instance:
 		return r.unify(e, wanted.args[0], actual, depth+1) // as Class<T> takes a class
 	case len(wanted.args) == 1 && wanted.isOutside():

@@ -45,6 +45,9 @@ type Dialect struct {
 	PlainResults bool
 	// IsPlain, with that, says of a library's path that its functions return none whatever they are given.
 	IsPlain func(path string) bool
+	// Classes: they are like Java's. A library's method may return what it is given, a member that is
+	// Private and Sealed is hidden from other files, and types of one name differ by their type parameters.
+	Classes bool
 	// Embeds: bases only lend their members, so that nothing overrides them but by an interface.
 	Embeds bool
 	// Overloads: methods of one name differ by their parameters, and one hides only those like it.

@@ -119,6 +119,14 @@ func (b *Builder) Assign(target, value Ref) {
 	}
 }
 
+// Qualifies tells a bare name the member that is taken from it. A variable that bears
+// the name of its type then stands for the type before a Static member, as in C#.
+func (b *Builder) Qualifies(name, member Ref) {
+	if use := b.Expr(name); use.Op == OpName && use.Role == Read {
+		use.Args = ListID(member)
+	}
+}
+
 // Call is what calling a function gives, or an instance if the callee is a type. Pass
 // every positional argument, with 0 for an unknown one, and then a Key for each named one.
 func (b *Builder) Call(callee Ref, args ...Ref) Ref {

@@ -20,6 +20,8 @@ var csharp = Language{
 	},
 	NeverAfter:  "( < = ! return await throw typeof",
 	CountsEnums: true,
+	Dialect:     &csharpDialect,
+	Names:       &csharpNames,
 	Grammar: &grammar.Grammar{
 		Parsers: grammar.Parsers{parser.GetLanguage},
 		Newer:   newerCSharp,

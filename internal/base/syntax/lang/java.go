@@ -13,6 +13,8 @@ var java = Language{
 	Extensions: ".java",
 	Lexer:      lex.Rules{lex.SlashComment, lex.BlockComment, lex.Long(`"""`), lex.Quoted(`"`), lex.Character},
 	NeverAfter: ". ( < = @ ! return new extends implements throws instanceof",
+	Dialect:    &javaDialect,
+	Names:      &javaNames,
 	Grammar: &grammar.Grammar{
 		Parsers: grammar.Parsers{parser.GetLanguage},
 		Newer:   newerJava,
