@@ -16,16 +16,22 @@ import (
 	"pith/internal/find/pathmatch"
 	"pith/internal/keep/editlog"
 	"pith/internal/task/refactor"
+	"pith/internal/task/verify"
 )
 
 // EditRequest is changes to make, all or nothing. The renames come first.
 type EditRequest struct {
 	edit.Request
 	Renames []refactor.Rename
+	// Verify checks all the changes afterwards, and Tests runs their tests too.
+	Verify, Tests bool
 }
 
 // EditResult lets the session know which files and symbols are in hand.
-type EditResult struct{ *edit.Result }
+type EditResult struct {
+	*edit.Result
+	Verified *verify.Result `json:"verify,omitempty"`
+}
 
 // Edit changes files as one entry of the edit log.
 func (p *Project) Edit(ctx context.Context, r EditRequest) (none EditResult, err error) {
@@ -60,7 +66,7 @@ func (p *Project) Edit(ctx context.Context, r EditRequest) (none EditResult, err
 	if err := planner.AddLeftovers(ctx, result, removals); err != nil {
 		p.Notice("the uses of what was removed could not be found: " + err.Error())
 	}
-	return p.completed(ctx, result), nil
+	return p.verified(ctx, p.completed(ctx, result), r), nil
 }
 
 // withSimilarFiles names the files that may have been meant, and takes none.
@@ -82,7 +88,7 @@ func (p *Project) completed(ctx context.Context, result *edit.Result) EditResult
 	if result.ID != 0 && p.Origin == "" && !p.inMainRoot() {
 		p.Notice("to undo: " + next.EditLog.Action("undo", "id", result.ID, "file", p.Workspace.Abs(result.Files[0].Path)).String())
 	}
-	return EditResult{result}
+	return EditResult{Result: result}
 }
 
 // Shown is the files that the edit left, and their changed symbols.

@@ -96,3 +96,11 @@ func Plural(count int, noun string) string {
 	}
 	return strconv.Itoa(count) + " " + noun
 }
+
+// SomeOf lists the first items, and counts the rest.
+func SomeOf(items []string, most int) string {
+	if len(items) <= most {
+		return strings.Join(items, ", ")
+	}
+	return strings.Join(items[:most], ", ") + " and " + strconv.Itoa(len(items)-most) + " more"
+}

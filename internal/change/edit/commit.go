@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"pith/internal/base/changeset"
+	"pith/internal/base/text"
 )
 
 // commit records the intent with both versions of each file, writes the files,
@@ -132,7 +133,7 @@ func (e *Editor) settle(ctx context.Context, id int64, unlock func()) error {
 	}
 	intent := pending[index]
 	intent.Entry.Files = slices.DeleteFunc(intent.Entry.Files, func(file changeset.File) bool { return e.checkRecorded(file.Path) != nil })
-	files, names := intent.Entry.Files, someOf(pathsOf(intent.Entry), 3)
+	files, names := intent.Entry.Files, text.SomeOf(pathsOf(intent.Entry), 3)
 	written, unwritten := e.countWritten(files)
 	if unwritten == 0 && len(files) > 0 {
 		if written < len(files) {

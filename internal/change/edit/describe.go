@@ -72,7 +72,7 @@ func (e *Editor) describeText(ctx context.Context, result *FileResult, oldText, 
 		result.addSymbols(newOutline.Symbols, newOwners[h.NewStart:h.NewEnd])
 		result.addSymbols(oldOutline.Symbols, oldOwners[h.Start:h.End])
 	}
-	result.Lines = someOf(slices.Compact(ranges), mostRanges)
+	result.Lines = text.SomeOf(slices.Compact(ranges), mostRanges)
 	if withDiff {
 		result.Diff = linediff.Unified(oldLines, newLines, hunks, 1)
 	}

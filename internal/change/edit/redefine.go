@@ -33,7 +33,7 @@ func (e *Editor) redefine(ctx context.Context, doc *document, step Step) ([]spli
 	startsLine := isBlank(lead)
 	definition := strings.TrimSuffix(plainEndings(step.New), "\n")
 	if lost := lostSharers(outline, symbol, definition); len(lost) > 0 {
-		others := someOf(lost, 5)
+		others := text.SomeOf(lost, 5)
 		if doc.hidden {
 			others = "other names"
 		}

@@ -77,15 +77,7 @@ func ambiguous(doc *document, matches []span) error {
 		noun = "line"
 	}
 	return fmt.Errorf("old_string matches %d times in %s, at %s %s; quote more of the text around one, or set replace_all",
-		len(matches), doc.path, noun, someOf(numbers, 20))
-}
-
-// someOf lists the first items, and counts the rest.
-func someOf(items []string, most int) string {
-	if len(items) <= most {
-		return strings.Join(items, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
+		len(matches), doc.path, noun, text.SomeOf(numbers, 20))
 }
 
 // rename replaces a name at places that were found before the lock was taken.

@@ -140,7 +140,7 @@ func (f FileResult) summary(withSymbols bool) string {
 	default:
 		line += fmt.Sprintf(" (+%d -%d)", f.Added, f.Removed)
 		if withSymbols && len(f.Symbols) > 0 {
-			line += " in " + someOf(f.Symbols, 3)
+			line += " in " + text.SomeOf(f.Symbols, 3)
 		}
 	}
 	for _, tag := range f.Tags {

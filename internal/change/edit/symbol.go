@@ -48,7 +48,7 @@ func FindSymbol(outline *syntax.Outline, path, name string, hidden bool) (syntax
 		for _, symbol := range found {
 			choices = append(choices, fmt.Sprintf("%s:%d", symbol.Qualified, symbol.Line))
 		}
-		return syntax.Symbol{}, fmt.Errorf("%s names %d symbols in %s; set symbol to one of %s", name, len(found), path, someOf(choices, 12))
+		return syntax.Symbol{}, fmt.Errorf("%s names %d symbols in %s; set symbol to one of %s", name, len(found), path, text.SomeOf(choices, 12))
 	}
 	return syntax.Symbol{}, fmt.Errorf("no symbol %s in %s; %s", name, path, whatItHas(outline, name))
 }
@@ -63,7 +63,7 @@ func whatItHas(outline *syntax.Outline, name string) string {
 	case len(text.Nearest(name, names, 1)) > 0:
 		return outline.Suggest(name)
 	case len(names) > 0:
-		return "it has " + someOf(names, 8)
+		return "it has " + text.SomeOf(names, 8)
 	case outline.Problem != "":
 		return outline.Problem + "; use old_string"
 	}

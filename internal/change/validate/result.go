@@ -1,23 +1,15 @@
 package validate
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
-	"pith/internal/base/budget"
 	"pith/internal/base/next"
 	"pith/internal/base/syntax"
 	"pith/internal/base/text"
 )
 
-// Result has a verdict for each file, in the order asked.
-type Result struct {
-	Files []Verdict `json:"files"`
-}
-
-// Verdict is what was found of one file. Only Errors fail it.
+// Verdict is what was found of one file. Its Status is that of the syntax alone.
 type Verdict struct {
 	Path    string `json:"path"`
 	Status  string `json:"status"`
@@ -26,63 +18,49 @@ type Verdict struct {
 	Reason string         `json:"reason,omitempty"`
 	Errors []syntax.Error `json:"errors,omitempty"`
 	// Advice is where the grammar could not follow.
-	Advice      []syntax.Error `json:"advice,omitempty"`
-	TypeChecker string         `json:"type_checker,omitempty"`
-	TypeErrors  []syntax.Error `json:"type_errors,omitempty"`
-	// TypesUnchecked says why the type checker gave no full answer.
-	TypesUnchecked string `json:"types_unchecked,omitempty"`
+	Advice []syntax.Error `json:"advice,omitempty"`
+	// These three are filled in by whoever checks types. TypesUnchecked says why
+	// the type checker gave no full answer.
+	TypeChecker    string         `json:"type_checker,omitempty"`
+	TypeErrors     []syntax.Error `json:"type_errors,omitempty"`
+	TypesUnchecked string         `json:"types_unchecked,omitempty"`
+	// Unread is why the file could not be found or read.
+	Unread error `json:"-"`
 }
 
-// Render prints the failures first, so that a small budget cuts passes.
-func (r *Result) Render(page *budget.Page) {
-	rank := map[string]int{Fail: 0, Skipped: 1, Pass: 2}
-	verdicts := slices.Clone(r.Files)
-	slices.SortStableFunc(verdicts, func(a, b Verdict) int {
-		return cmp.Or(rank[a.Status]-rank[b.Status], min(len(b.TypeErrors), 1)-min(len(a.TypeErrors), 1))
-	})
-	if len(verdicts) == 1 {
-		page.Lines(verdicts[0].lines(-1), "raise max_tokens")
-		return
-	}
-	counts := map[string]int{}
-	for _, verdict := range verdicts {
-		counts[verdict.Status]++
-	}
-	page.Footer(fmt.Sprintf("%d passed, %d failed, %d skipped", counts[Pass], counts[Fail], counts[Skipped]))
-	const mostPerFile = 5
-	page.List(len(verdicts), func(i int) string { return strings.Join(verdicts[i].lines(mostPerFile), "\n") }, budget.More(len(verdicts), "raise max_tokens"))
-}
+const (
+	isBinary     = "it is binary"
+	hasNoChecker = "there is no checker for this kind of file"
+)
 
-// lines gives the verdict, and up to most further lines; all if most is negative.
-func (v Verdict) lines(most int) []string {
+// HasNoSyntax reports a file that was skipped as there is nothing in it to check.
+func (v Verdict) HasNoSyntax() bool { return v.Reason == isBinary || v.Reason == hasNoChecker }
+
+// Describe prints an error with its place.
+func Describe(path string, problem syntax.Error) string {
 	const longestMessage = 300
-	describe := func(problem syntax.Error) string {
-		return fmt.Sprintf("%s:%d:%d: %s", v.Path, problem.Line, problem.Column, text.Shorten(problem.Message, longestMessage))
-	}
+	return fmt.Sprintf("%s:%d:%d: %s", path, problem.Line, problem.Column, text.Shorten(problem.Message, longestMessage))
+}
+
+// Lines gives the verdict, with a remark after the checker's name, and up to most
+// further lines; all if most is negative.
+func (v Verdict) Lines(remark string, most int) []string {
 	head, further := v.Status+" "+v.Path, v.Errors
 	if len(v.Errors) > 0 {
-		head, further = v.Status+" "+describe(v.Errors[0]), v.Errors[1:]
+		head, further = v.Status+" "+Describe(v.Path, v.Errors[0]), v.Errors[1:]
 	}
-	if v.TypeChecker != "" && v.TypesUnchecked == "" && len(v.TypeErrors) == 0 {
-		head += fmt.Sprintf(" (%s; no type errors by %s)", v.Checker, v.TypeChecker)
-	} else if v.Checker != "" {
-		head += " (" + v.Checker + ")"
+	if v.Checker != "" {
+		head += " (" + v.Checker + remark + ")"
 	}
 	if v.Reason != "" {
 		head += ": " + strings.TrimPrefix(v.Reason, v.Path+": ")
 	}
 	lines := []string{head}
-	if v.TypesUnchecked != "" {
-		lines = append(lines, "  types not checked: "+text.Shorten(v.TypesUnchecked, longestMessage))
-	}
 	for _, problem := range further {
-		lines = append(lines, "  "+describe(problem))
+		lines = append(lines, "  "+Describe(v.Path, problem))
 	}
 	for _, problem := range v.Advice {
-		lines = append(lines, "  advice: "+describe(problem))
-	}
-	for _, problem := range v.TypeErrors {
-		lines = append(lines, fmt.Sprintf("  advice (%s): %s", v.TypeChecker, describe(problem)))
+		lines = append(lines, "  advice: "+Describe(v.Path, problem))
 	}
 	if more := len(lines) - 1 - most; most >= 0 && more > 0 {
 		return append(lines[:most+1], fmt.Sprintf("  … %d more: %s", more, next.Validate.With("file_path", v.Path)))

@@ -1,11 +1,11 @@
-// Package validate checks files' syntax with each language's own checker, and
-// their types where a type checker is installed. It never runs a file, writes
-// into the project, or fails a file on a grammar's word alone.
+// Package validate checks files' syntax with each language's own checker. It
+// never runs a file, writes into the project, or fails a file on a grammar's
+// word alone.
 package validate
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -50,33 +50,22 @@ type checker struct {
 // Locate turns a path that was asked for into one relative to the root.
 type Locate func(asked string) (string, error)
 
-// Files checks files in parallel. One that cannot be found or read is skipped,
-// unless none can.
-func Files(ctx context.Context, files *source.Files, asked []string, locate Locate, withTypes bool) (*Result, error) {
+// Files checks files in parallel, and gives their verdicts in the order asked. One
+// that cannot be found or read is skipped, and has its Unread set.
+func Files(ctx context.Context, files *source.Files, asked []string, locate Locate) ([]Verdict, error) {
 	if len(asked) > MaxFiles {
 		return nil, fmt.Errorf("%d files were named, and the limit is %d; split the call", len(asked), MaxFiles)
 	}
-	result := &Result{Files: make([]Verdict, len(asked))}
-	unread := make([]error, len(asked))
+	verdicts := make([]Verdict, len(asked))
 	err := parallel.Each(ctx, len(asked), func(i int) error {
-		var f file
-		if f, unread[i] = read(files, asked[i], locate); unread[i] != nil {
-			result.Files[i] = Verdict{Path: asked[i], Status: Skipped, Reason: unread[i].Error()}
+		if f, err := read(files, asked[i], locate); err != nil {
+			verdicts[i] = Verdict{Path: asked[i], Status: Skipped, Reason: err.Error(), Unread: err}
 		} else {
-			result.Files[i] = judge(ctx, files.Parser, f, checkersFor(f.path, f.text))
+			verdicts[i] = judge(ctx, files.Parser, f, checkersFor(f.path, f.text))
 		}
 		return nil
 	})
-	if err == nil && !slices.Contains(unread, nil) {
-		err = errors.Join(unread...)
-	}
-	if err == nil && withTypes {
-		err = adviseOnTypes(ctx, files.Root(), result.Files)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return result, ctx.Err()
+	return verdicts, cmp.Or(err, ctx.Err())
 }
 
 func read(files *source.Files, asked string, locate Locate) (f file, err error) {
@@ -113,7 +102,7 @@ func MayRunProgram(path string) bool {
 func judge(ctx context.Context, parser *syntax.Parser, f file, checkers []checker) Verdict {
 	verdict := Verdict{Path: f.path, Status: Skipped}
 	if !f.isText {
-		verdict.Reason = "it is binary"
+		verdict.Reason = isBinary
 		return verdict
 	}
 	if len(f.text) > MaxFileBytes {
@@ -143,7 +132,7 @@ func judge(ctx context.Context, parser *syntax.Parser, f file, checkers []checke
 		verdict.Checker, verdict.Advice = grammarName, doubts
 		reasons = append(reasons, "a grammar can be wrong, so its doubts are only advice")
 	case len(reasons) == 0:
-		reasons = append(reasons, "there is no checker for this kind of file")
+		reasons = append(reasons, hasNoChecker)
 	}
 	verdict.Reason = strings.Join(reasons, "; ")
 	return verdict

@@ -3,14 +3,10 @@ package validate
 import (
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
-	"pith/internal/base/budget"
 	"pith/internal/base/source"
 	"pith/internal/base/syntax"
 	"pith/internal/base/workspace"
@@ -20,7 +16,7 @@ import (
 type tree = map[string]string
 
 // check validates the named files of a tree, and fails if the tree changes.
-func check(t *testing.T, files tree, withTypes bool, paths ...string) *Result {
+func check(t *testing.T, files tree, paths ...string) []Verdict {
 	t.Helper()
 	root := testkit.Tree(t, files)
 	space, err := workspace.Open(root)
@@ -30,7 +26,7 @@ func check(t *testing.T, files tree, withTypes bool, paths ...string) *Result {
 	defer space.Close()
 	parser := syntax.NewParser("")
 	defer parser.Close()
-	result, err := Files(t.Context(), source.NewFiles(space, parser, source.Overlays{}), paths, space.Rel, withTypes)
+	result, err := Files(t.Context(), source.NewFiles(space, parser, source.Overlays{}), paths, space.Rel)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -56,7 +52,7 @@ type sample struct{ name, content, want string }
 func checkSamples(t *testing.T, samples []sample) {
 	t.Helper()
 	for _, s := range samples {
-		if verdict := check(t, tree{s.name: s.content}, false, s.name).Files[0]; brief(verdict) != s.want {
+		if verdict := check(t, tree{s.name: s.content}, s.name)[0]; brief(verdict) != s.want {
 			t.Errorf("%s %q: got %+v, want %s", s.name, s.content, verdict, s.want)
 		}
 	}
@@ -167,7 +163,7 @@ func TestRealPrograms(t *testing.T) {
 func TestMissingHeaderIsNoVerdict(t *testing.T) {
 	testkit.Need(t, "cc")
 	files := tree{"src/a.c": "#include \"a.h\"\nsize n = ;\n", "src/a.h": "typedef int size;\n", "b.c": "#include <absent.h>\nint n;\n"}
-	verdicts := check(t, files, false, "src/a.c", "b.c").Files
+	verdicts := check(t, files, "src/a.c", "b.c")
 	if brief(verdicts[0]) != "FAIL cc -fsyntax-only 2:10" || brief(verdicts[1]) != "PASS grammar" || !strings.Contains(verdicts[1].Reason, "cannot find absent.h") {
 		t.Errorf("got %+v", verdicts)
 	}
@@ -175,43 +171,10 @@ func TestMissingHeaderIsNoVerdict(t *testing.T) {
 
 func TestGrammarOnlyAdvises(t *testing.T) {
 	t.Setenv("PATH", "")
-	verdicts := check(t, tree{"a.py": "x = 1\n", "b.py": "x = 1\ndef f(:\n"}, true, "a.py", "b.py").Files
+	verdicts := check(t, tree{"a.py": "x = 1\n", "b.py": "x = 1\ndef f(:\n"}, "a.py", "b.py")
 	if brief(verdicts[0]) != "PASS grammar" || brief(verdicts[1]) != "SKIPPED grammar" ||
 		len(verdicts[1].Advice) == 0 || !strings.Contains(verdicts[1].Reason, "python is not on PATH") {
 		t.Errorf("got %+v", verdicts)
-	}
-}
-
-// Each error exists only under the configuration beside it.
-func TestTypeErrorsFollowTheProjectsConfig(t *testing.T) {
-	for program, files := range map[string]tree{
-		"pyright": {"app/pyrightconfig.json": `{"reportUnusedImport": "error"}`, "app/src/a.py": "x = 1\nimport os\n"},
-		"tsc": {
-			"app/tsconfig.json": `{"files": [], "references": [{"path": "tsconfig.app.json"}]}`,
-			"app/tsconfig.app.json": `{"include": ["src"], "compilerOptions": {"noImplicitAny": true, "lib": ["es5"], "skipLibCheck": true,
-				"composite": true, "emitDeclarationOnly": true, "generateTrace": "trace"}}`,
-			"app/src/a.ts": "\nexport function f(a) {}\n",
-		},
-	} {
-		t.Run(program, func(t *testing.T) {
-			t.Parallel()
-			testkit.Need(t, program)
-			paths := slices.DeleteFunc(slices.Collect(maps.Keys(files)), func(name string) bool { return filepath.Ext(name) == ".json" })
-			verdict := check(t, files, true, paths...).Files[0]
-			if verdict.Status != Pass || verdict.TypesUnchecked != "" || len(verdict.TypeErrors) != 1 || verdict.TypeErrors[0].Line != 2 {
-				t.Errorf("got %+v", verdict)
-			}
-		})
-	}
-}
-
-func TestReplyPutsFailuresFirst(t *testing.T) {
-	result := check(t, tree{"a.json": "1", "b.json": "x", ".env": "A=1"}, true, "a.json", "gone.go", ".env", "b.json")
-	lines := strings.Split(budget.Fit(500, result.Render), "\n")
-	for i, start := range []string{"FAIL b.json:1:1: invalid character 'x'", "SKIPPED gone.go: ", "SKIPPED .env: ", "PASS a.json (json)", "1 passed, 1 failed, 2 skipped"} {
-		if !strings.HasPrefix(lines[i], start) {
-			t.Errorf("line %d is %q", i+1, lines[i])
-		}
 	}
 }
 

@@ -103,13 +103,15 @@ func All(view *source.View, file string) (Command, bool) {
 		command = run{folder: f.folderWith("go.mod"), start: "go test ./..."}
 	case "python":
 		command, _ = f.pythonRunner()
+	case "rust":
+		command = run{folder: f.folderWith("Cargo.toml"), start: "cargo test"}
 	case "ruby":
 		if command = (run{folder: f.folderWith("Gemfile", "Rakefile"), start: "rake test"}); f.has(command.folder, ".rspec") {
 			command.start = "rspec"
 		}
 	default:
 		command, _ = f.command()
-		for _, option := range []string{" -Dtest=", " --tests ", " --filter ", " -- "} {
+		for _, option := range []string{" -Dtest=", " --tests ", " --filter "} {
 			command.start = strings.TrimSuffix(command.start, option)
 		}
 		if command.start == "sbt " {
@@ -138,7 +140,7 @@ func (f testFile) command() (run, []string) {
 		folder := f.folderWith("package.json")
 		return run{folder, f.javascriptRunner(folder) + " ", " ", ""}, []string{f.pathFrom(folder)}
 	case "rust":
-		return run{f.folderWith("Cargo.toml"), "cargo test -- ", " ", ""}, f.names()
+		return f.cargoTest()
 	case "java":
 		if folder := f.folderWith("pom.xml"); f.has(folder, "pom.xml") {
 			return run{folder, "mvn test -Dtest=", ",", ""}, []string{quote(class)}
@@ -194,17 +196,53 @@ func (f testFile) goTest() (run, []string) {
 	return run{folder, "go test " + quote(inModule) + " -run '^(", "|", ")$'"}, f.names()
 }
 
+// cargoTest names the target, since building all of a crate's takes far longer than its tests.
+func (f testFile) cargoTest() (run, []string) {
+	folder, target := f.folderWith("Cargo.toml"), ""
+	manifest, _ := f.view.Unfiltered().Text(path.Join(folder, "Cargo.toml"))
+	parts := strings.Split(strings.TrimPrefix(f.Path, folder+"/"), "/")
+	switch {
+	case parts[0] == "src" && f.has(folder, "src/lib.rs") && !f.has(folder, "src/main.rs") && !slices.Contains(parts, "bin"):
+		target = " --lib"
+	case parts[0] == "src":
+	case parts[0] == "tests" && len(parts) == 2 && f.hasOwnTarget(manifest):
+		target = " --test " + quote(strings.TrimSuffix(parts[1], ".rs"))
+	case parts[0] == "tests":
+		target = " --tests"
+	}
+	return run{folder, "cargo test" + target + " -- ", " ", ""}, f.names()
+}
+
+// hasOwnTarget reports whether a file in a crate's tests folder is a target under its own name.
+func (f testFile) hasOwnTarget(manifest []byte) bool {
+	name := strings.TrimSuffix(path.Base(f.Path), ".rs")
+	if bytes.Contains(manifest, []byte("name = \""+name+"\"\npath = \"tests/"+name+".rs\"")) {
+		return true
+	}
+	return !bytes.Contains(manifest, []byte("autotests")) && !bytes.Contains(manifest, []byte("tests/"+name+".rs"))
+}
+
+// python is the interpreter of the project's own environment, if it has one.
+func (f testFile) python(folder string) string {
+	for _, own := range []string{".venv/bin/python", "venv/bin/python", ".venv/Scripts/python.exe", "venv/Scripts/python.exe"} {
+		if _, err := f.view.Workspace.Root().Lstat(path.Join(folder, own)); err == nil {
+			return own
+		}
+	}
+	return "python"
+}
+
 // pythonRunner is pytest unless the project never names it and has another. separator joins the parts of a test's id.
 func (f testFile) pythonRunner() (command run, separator string) {
 	if len(f.view.FilesWith("pytest")) == 0 {
 		if folder := f.folderWith("manage.py"); f.has(folder, "manage.py") {
-			return run{folder, "python manage.py test ", " ", ""}, "."
+			return run{folder, f.python(folder) + " manage.py test ", " ", ""}, "."
 		}
 		if bytes.Contains(f.Text, []byte("unittest")) || f.Text == nil && len(f.view.FilesWith("unittest")) > 0 {
-			return run{".", "python -m unittest ", " ", ""}, "."
+			return run{".", f.python(".") + " -m unittest ", " ", ""}, "."
 		}
 	}
-	return run{".", "python -m pytest ", " ", ""}, "::"
+	return run{".", f.python(".") + " -m pytest ", " ", ""}, "::"
 }
 
 func (f testFile) pythonTest() (run, []string) {

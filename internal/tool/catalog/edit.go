@@ -22,6 +22,8 @@ type editArgs struct {
 	Edits      []editItem `arg:"edits" doc:"Several changes, made in order, all or nothing. An item takes file_path, old_string, new_string, replace_all, symbol, rename_to, move_to and delete."`
 	Symbol     string     `arg:"symbol" help:"definition to replace" doc:"A definition, such as Cart.total, for new_string to replace whole, with its comment and decorators. With old_string, where to look."`
 	RenameTo   string     `arg:"rename_to,rare" doc:"A new name for symbol and its certain references."`
+	Verify     bool       `arg:"verify" help:"then validate" doc:"Then check all that has changed, as validate does."`
+	Tests      bool       `arg:"tests,unlisted" doc:"As verify, and run the tests that reach the changes."`
 	ReplaceAll bool       `arg:"replace_all,rare" doc:"Replace every match."`
 	Summary    string     `arg:"summary,rare" doc:"Why, for the ledger."`
 	DryRun     bool       `arg:"dry_run,rare" doc:"Show the diff, and write nothing."`
@@ -64,7 +66,7 @@ var editTool = tool.Define(tool.Spec{
 	Effect: engine.Reads | engine.Writes,
 	Main:   true,
 }, func(ctx context.Context, p *engine.Project, a editArgs) (engine.Result, error) {
-	request := engine.EditRequest{Request: edit.Request{Summary: a.summary(), Tags: a.Tags, DryRun: a.DryRun}}
+	request := engine.EditRequest{Request: edit.Request{Summary: a.summary(), Tags: a.Tags, DryRun: a.DryRun}, Verify: a.Verify, Tests: a.Tests}
 	for _, item := range a.items() {
 		steps, err := item.steps()
 		if err != nil {

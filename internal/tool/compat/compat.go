@@ -15,7 +15,9 @@ var c3Tools = []string{
 }
 
 // c3Presets keeps C3's behaviour where pith's own defaults differ.
-var c3Presets = map[string]tool.Preset{}
+var c3Presets = map[string]tool.Preset{
+	"validate": {"advisory": true},
+}
 
 const c3Instructions = "Find code with c3_search, map a file with c3_compress, and c3_read just the symbols you need. " +
 	"Change it with c3_edit, check it with c3_validate, and run commands with c3_shell. " +
