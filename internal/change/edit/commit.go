@@ -104,9 +104,9 @@ func (e *Editor) recoverOne(ctx context.Context, intent changeset.Intent, mayWri
 		case !slices.ContainsFunc(pending, func(other changeset.Intent) bool { return other.ID == intent.ID }):
 			return err
 		case lockErr == nil:
-			return fmt.Errorf("%s may be half changed, until a call that may write settles it", someOf(paths, 3))
+			return fmt.Errorf("%s may be half changed, until a call that may write settles it", text.SomeOf(paths, 3))
 		case !errors.Is(lockErr, context.DeadlineExceeded) || time.Now().After(deadline):
-			return fmt.Errorf("%s may be half changed: %w", someOf(paths, 3), lockErr)
+			return fmt.Errorf("%s may be half changed: %w", text.SomeOf(paths, 3), lockErr)
 		}
 	}
 }
