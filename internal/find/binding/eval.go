@@ -26,8 +26,25 @@ func (r *Resolver) eval(u *unit, ref facts.Ref) values {
 		return args
 	}
 	switch expr.Op {
-	case facts.OpName, facts.OpMember:
-		return r.valuesOf(r.meaning(u, ref))
+	case facts.OpDeclare, facts.OpName, facts.OpMember:
+		m := r.meaning(u, ref)
+		if u.dialect.Structural && expr.Space != 0 && len(m.found) > 0 && m.found[0].has(facts.Forwards) {
+			if res := r.followed(m); res.inSpace(expr.Space) {
+				m = res.meaning
+			}
+		}
+		return r.valuesOf(m)
+	case facts.OpKey:
+		if u.dialect.Structural {
+			return r.valuesOf(r.meaning(u, ref))
+		}
+	case facts.OpUnwrap:
+		return r.eval(u, expr.Of).each(func(v value) values {
+			if wrapped := r.unwrapped(v); wrapped != nil {
+				return wrapped
+			}
+			return values{v}
+		})
 	case facts.OpCall:
 		return r.called(u, ref)
 	case facts.OpInstance:
@@ -118,7 +135,7 @@ func (r *Resolver) generic(u *unit, of facts.Ref, args []values) values {
 		} else if found {
 			return withArgs(r.valueOf(b.def), args)
 		}
-		for _, b := range r.resolve(u, of).found {
+		for _, b := range slices.Concat(r.meaning(u, of).found, r.resolve(u, of).found) { // the prelude's are only in the first
 			if b.kind() == facts.Alias && b.binding().Body != 0 {
 				return (*env)(nil).bind(b.body(), args).apply(r.valueOf(b.def))
 			}
@@ -227,7 +244,7 @@ func (r *Resolver) untypedParameter(d def) values {
 func (r *Resolver) expectedOf(lambda place) (functions values) {
 	for _, ref := range lambda.u.Refs(lambda.scope().Bases) {
 		for _, v := range r.eval(lambda.u, ref).instances() {
-			if v.kind == typeValue && v.body != 0 && v.id != 0 && v.def.kind() == facts.Interface && len(r.callables(v)) == 0 {
+			if v.kind == typeValue && v.body != 0 && v.id != 0 && v.def.kind() == facts.Interface && !v.isShape() && len(r.callables(v)) == 0 {
 				v = r.onlyMethod(v)
 			}
 			functions = append(functions, slices.DeleteFunc(r.callables(v), func(f value) bool { return f.place() == lambda })...)
@@ -261,7 +278,7 @@ func (r *Resolver) parameterType(function value, position int) values {
 	if last := len(all) - 1; last >= 0 && position >= last && all[last].has(facts.Variadic) {
 		return r.valueOf(all[last]).each(func(v value) values { return r.element(v, indexMember) })
 	}
-	if position < 0 || position >= len(all) || all[position].binding().Type == 0 {
+	if position < 0 || position >= len(all) || all[position].binding().Type == 0 && (function.id == 0 || function.place().scope().Bases == 0) {
 		return unknown
 	}
 	return r.valueOf(all[position])
@@ -351,7 +368,7 @@ func fitting(functions values, u *unit, call facts.Ref) values {
 
 // called gives the result of a call.
 func (r *Resolver) called(u *unit, call facts.Ref) values {
-	return remember(&r.memos, &r.opened, site{u, call}, unknown, func() values {
+	return remember(&r.memos, &r.calls, site{u, call}, unknown, func() values {
 		return fitting(r.eval(u, u.Exprs[call].Of), u, call).each(func(v value) values { return r.resultOfCalling(v, u, call) })
 	})
 }
@@ -484,6 +501,9 @@ func (r *Resolver) element(v value, method string) values {
 			}
 			return r.element(limit, method)
 		})
+	}
+	if held := r.underAnyKey(v); len(held) > 0 {
+		return held
 	}
 	if yielded := r.yielded(v, method); len(yielded) > 0 {
 		return yielded

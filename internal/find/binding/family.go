@@ -72,6 +72,9 @@ func (r *Resolver) hasMembersOf(sub value, super place) bool {
 		if len(wanted) == 0 {
 			return false
 		}
+		if sub.isShape() && sub.place().scope().Kind == facts.ObjectScope && r.isPartOf(sub, wanted[0]) {
+			return true
+		}
 		for _, part := range append(wanted[:1:1], r.lineage(wanted[0])...) {
 			if part.kind != typeValue || part.body == 0 {
 				continue

@@ -65,6 +65,8 @@ type query struct {
 	call facts.Ref
 	// skip is an import that must not answer for its own path.
 	skip facts.Ref
+	// depth counts the bases that the lookup has gone through.
+	depth int
 }
 
 func (q query) fits(d def) bool {
@@ -85,9 +87,7 @@ func (r *Resolver) meaning(u *unit, ref facts.Ref) meaning {
 		case facts.OpName:
 			return r.orItsType(r.withinSpace(r.lexical(q, use.Scope), q.space), q, use)
 		case facts.OpMember:
-			for _, v := range r.eval(u, use.Of) {
-				m = m.or(r.withinSpace(r.member(v, q), q.space))
-			}
+			return r.withinSpace(r.memberOfAny(r.eval(u, use.Of), q), q.space)
 		case facts.OpKey:
 			for _, v := range r.eval(u, use.Of) {
 				m = m.or(r.keyOf(v, q, use))

@@ -44,8 +44,14 @@ func (r *Resolver) member(v value, q query) meaning {
 		if own := r.ownMembers(v, q); len(own) > 0 {
 			return meaning{found: own}
 		}
+		if q.from.dialect.Structural {
+			return meaning{others: unknown, missing: values{v}} // anything may be added to a function
+		}
 		return meaning{others: values{r.outside(q.from, q.name)}, missing: values{v}}
 	case typeValue:
+		if v.isShape() {
+			return r.shapeMember(v, q)
+		}
 		return r.typeMember(v, q)
 	}
 	return unknownMeaning
@@ -392,6 +398,9 @@ func (r *Resolver) keyOf(v value, q query, use *facts.Expr) (m meaning) {
 			}
 		}
 		return r.member(v, q)
+	}
+	if q.from.dialect.Structural {
+		return r.attributeOf(v, q)
 	}
 	callables := r.callables(v)
 	for _, callable := range callables {

@@ -164,8 +164,14 @@ type resolution struct {
 }
 
 // resolve gives what the name at an expression stands for in the end.
-func (r *Resolver) resolve(u *unit, ref facts.Ref) (res resolution) {
-	r.follow(r.meaning(u, ref), &res)
+func (r *Resolver) resolve(u *unit, ref facts.Ref) resolution {
+	res := r.followed(r.meaning(u, ref))
+	res.inSpace(u.Exprs[ref].Space)
+	return res
+}
+
+func (r *Resolver) followed(m meaning) (res resolution) {
+	r.follow(m, &res)
 	if len(res.found)+len(res.others) == 0 {
 		res.others = unknown
 	}
@@ -228,4 +234,57 @@ func (r *Resolver) inherited(d def) (m meaning) {
 		}
 	}
 	return m
+}
+
+// mayBeMemberOfUnknown reports whether x.name, for an x of which nothing is known, is likely
+// enough to mean a target. For what a module declares, x would have to be that module.
+func (m *matcher) mayBeMemberOfUnknown(target def, u *unit, use *facts.Expr) bool {
+	isComponent := target.u.dialect.Structural && target.u.dialect.Spellings != nil
+	if !u.dialect.Dynamic || u.dialect.Sharing != facts.ByImport || target.binding().Scope != facts.FileScope || target.has(facts.Global) || isComponent {
+		return true
+	}
+	return slices.ContainsFunc(m.eval(u, use.Of), func(v value) bool { return v.kind == moduleValue }) || m.isPassedAround(target.u)
+}
+
+// isPassedAround reports whether some file takes a module for a value, and does more than name its members.
+func (r *Resolver) isPassedAround(module *unit) bool {
+	return remember(&r.memos, &r.loose, module, true, func() bool {
+		return slices.ContainsFunc(r.Imports.Importers(module.path), func(importer imports.Importer) bool {
+			u := r.unit(importer.Path)
+			return u == nil || r.passesAround(u, module)
+		})
+	})
+}
+
+func (r *Resolver) passesAround(u, module *unit) bool {
+	stem, _, _ := strings.Cut(path.Base(module.path), ".")
+	isModule := func(ref facts.Ref) bool {
+		return slices.ContainsFunc(r.eval(u, ref), func(v value) bool { return v.kind == moduleValue && slices.Contains(r.filesOf(v), module.path) })
+	}
+	// A module is named for its file or for its folder.
+	names, consumed := []facts.NameID{u.Find(stem), u.Find(path.Base(path.Dir(module.path)))}, make([]bool, len(u.Exprs))
+	for _, binding := range u.Bindings {
+		if to := &u.Exprs[binding.Value]; binding.Kind == facts.Import {
+			if consumed[binding.Value] = true; to.Op == facts.OpModule || slices.Contains(names[:2], to.Name) {
+				names = append(names, binding.Name)
+			}
+		}
+	}
+	for _, open := range u.Opens {
+		if consumed[open.Of] = true; open.Reach != facts.Inside && isModule(open.Of) && r.isPassedAround(u) {
+			return true
+		}
+	}
+	for _, expr := range u.Exprs {
+		if expr.Op == facts.OpMember || expr.Op == facts.OpCall || expr.Op == facts.OpUnwrap {
+			consumed[expr.Of] = true
+		}
+	}
+	for ref, expr := range u.Exprs {
+		isNamed := (expr.Op == facts.OpName || expr.Op == facts.OpMember) && expr.Role != facts.Exported && slices.Contains(names, expr.Name)
+		if !consumed[ref] && (isNamed || expr.Op == facts.OpUnwrap || expr.Op == facts.OpModule && expr.End > expr.Start) && isModule(facts.Ref(ref)) {
+			return true
+		}
+	}
+	return false
 }

@@ -2,6 +2,7 @@ package binding
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -36,7 +37,7 @@ type Resolver struct {
 
 	units    map[string]*unit
 	files    map[string]*File
-	preludes map[*facts.Dialect]*unit
+	preludes map[string]*unit // by language
 	holders  map[string][]string
 	searched int
 	memos
@@ -61,7 +62,7 @@ type unit struct {
 func New(ctx context.Context, view *source.View, cache *imports.Cache) *Resolver {
 	return &Resolver{
 		View: view.Unfiltered(), Imports: cache.Resolver(ctx, view), ctx: ctx, cache: cache,
-		units: map[string]*unit{}, files: map[string]*File{}, preludes: map[*facts.Dialect]*unit{}, holders: map[string][]string{},
+		units: map[string]*unit{}, files: map[string]*File{}, preludes: map[string]*unit{}, holders: map[string][]string{},
 	}
 }
 
@@ -232,13 +233,14 @@ func (r *Resolver) mayDeclare(name string, atTop bool) func(file, language strin
 
 // prelude gives the facts of a unit's standard library, or nil.
 func (r *Resolver) prelude(of *unit) *unit {
-	u, known := r.preludes[of.dialect]
+	language := cmp.Or(of.dialect.PreludeLanguage, of.language)
+	u, known := r.preludes[language]
 	if !known && of.dialect.Prelude != "" {
-		found, _ := r.View.Parser.Facts(r.ctx, of.language, []byte(of.dialect.Prelude)) // without it, less is certain
-		if u = newUnit("", of.language, 0, found); u != nil {
+		found, _ := r.View.Parser.Facts(r.ctx, language, []byte(of.dialect.Prelude)) // without it, less is certain
+		if u = newUnit("", language, 0, found); u != nil {
 			u.isPrelude = true
 		}
-		r.preludes[of.dialect] = u
+		r.preludes[language] = u
 	}
 	return u
 }

@@ -164,6 +164,9 @@ func (m *matcher) seed() {
 		}
 	}
 	for _, target := range m.targets {
+		if target.name() == defaultExport && target.u.dialect.Sharing == facts.ByImport && !target.isMember() {
+			m.seekImporters(target.u)
+		}
 		if target.kind() != facts.Constructor {
 			continue
 		}
@@ -207,6 +210,12 @@ func (m *matcher) search(s sought) error {
 	if s.in == nil {
 		all := m.filesNaming(first.u.dialect, s.name)
 		paths := all
+		if s.isDerived {
+			paths = slices.DeleteFunc(slices.Clone(all), func(file string) bool {
+				dialect := syntax.Dialect(m.View.Language(file))
+				return dialect == nil || dialect.Spellings == nil
+			})
+		}
 		if s.name == m.name && !m.isLent {
 			paths = nil
 			for _, target := range m.targets {
@@ -244,7 +253,9 @@ func (m *matcher) search(s sought) error {
 
 func (m *matcher) scan(u *unit, s sought) {
 	ids := u.names(s.name, 0)
-	if s.isDerived {
+	if s.isDerived && u.dialect.Structural {
+		ids = u.names(m.name, 0) // a template's facts say what each spelling means
+	} else if s.isDerived {
 		ids = append(slices.Clone(ids), u.names(m.name, 0)...) // the text may spell what a fact means otherwise
 	}
 	for _, id := range ids {
@@ -259,7 +270,9 @@ func (m *matcher) scan(u *unit, s sought) {
 			if use.Certainty == Certain {
 				m.seekAliases(u, ref)
 			}
-			if expr.Flags&facts.Implied != 0 && expr.Op != facts.OpDeclare {
+			if expr.Flags&facts.Implied != 0 && expr.Role == facts.Read && expr.Start == expr.End {
+				continue // only a step in working out a type
+			} else if expr.Flags&facts.Implied != 0 && expr.Op != facts.OpDeclare {
 				use.Alias = true
 			} else if !expr.IsName() {
 				continue
@@ -352,7 +365,7 @@ func (m *matcher) judge(u *unit, ref facts.Ref, s sought, isAlias bool) Use {
 	}
 	for _, other := range res.others {
 		if !isAlias || s.isDerived || s.in == nil && expr.Op != facts.OpName {
-			weigh(verdict{Certainty: m.guess(u, expr, other, res, s.isDerived)})
+			weigh(verdict{Certainty: m.guess(u, expr, other, res, s.isDerived && !u.dialect.Structural)})
 		} else {
 			weigh(verdict{Certainty: Other})
 		}
@@ -433,8 +446,12 @@ func (m *matcher) guess(u *unit, use *facts.Expr, meant value, res resolution, i
 	for _, target := range m.targets {
 		switch {
 		case meant.kind == moduleValue || !m.couldStand(target, u, use, isDerived):
+		case meant.kind == unknownValue && use.Op == facts.OpMember && !m.mayBeMemberOfUnknown(target, u, use):
+			verdict = min(verdict, Unlikely)
 		case meant.kind == unknownValue, res.unbound && (u.dialect.Ambient || u.dialect.Sharing == facts.ByNamespace || target.u == u):
 			return Possible
+		case target.has(facts.Global) && meant.kind == libraryValue && meant.path == "" && u.dialect.Structural:
+			return Possible // it may hide a builtin, and is a member of the global object
 		case target.isMember():
 			verdict = min(verdict, m.asMemberOf(target, res.missing, u))
 		case meant.path != "" && resembles(meant.path, target):
@@ -490,6 +507,8 @@ func (m *matcher) couldStand(target def, u *unit, use *facts.Expr, isDerived boo
 		return false
 	case isByFolder && target.has(facts.Private) && path.Dir(u.path) != path.Dir(target.u.path):
 		return false
+	case use.Op == facts.OpKey && dialect.Structural:
+		return target.isMember()
 	case use.Op == facts.OpKey:
 		return target.kind() == facts.Parameter || target.isMember() && !target.isCallable()
 	case target.isLocal():
@@ -499,10 +518,12 @@ func (m *matcher) couldStand(target def, u *unit, use *facts.Expr, isDerived boo
 		return true
 	case use.Op == facts.OpName && target.isMember():
 		return dialect.ImplicitSelf || len(u.Opens) > 0 && dialect.BareModules || isDerived || u.dialect.Ambient && u == target.u
+	case use.Op == facts.OpName && dialect.Structural:
+		return !target.has(facts.Private) || u == target.u || m.isExported(target)
 	case use.Op == facts.OpName:
 		return !isByFolder || path.Dir(u.path) == path.Dir(target.u.path) || len(u.Opens) > 0
 	case !target.isMember():
-		return !isByFolder && (!target.has(facts.Private) || dialect.Includes) && (dialect.Dynamic || dialect.Ambient || m.mayBePath(u, use.Of))
+		return !isByFolder && (!target.has(facts.Private) || dialect.Includes || m.isExported(target)) && (dialect.Dynamic || dialect.Ambient || m.mayBePath(u, use.Of))
 	case target.has(facts.Sealed) && dialect.Sharing == facts.ByImport && !dialect.Extensions && u != target.u:
 		return false
 	case dialect.Embeds && use.Role == facts.Write && target.isCallable():
@@ -510,6 +531,13 @@ func (m *matcher) couldStand(target def, u *unit, use *facts.Expr, isDerived boo
 	}
 	isCall := use.Role == facts.Call && !dialect.Dynamic && !isDerived && !dialect.Embeds
 	return !isCall || slices.ContainsFunc(m.parts(target), func(part def) bool { return accepts(part, u, facts.Ref(use.Args)) })
+}
+
+// isExported reports whether a module offers its own name for a binding that it keeps private, as "export { x }" does.
+func (m *matcher) isExported(d def) bool {
+	return slices.ContainsFunc(d.u.named(d.name(), 0), func(id facts.BindingID) bool {
+		return def{d.u, id}.has(facts.Forwards) && def{d.u, id}.kind() != facts.Import
+	})
 }
 
 // mayBePath reports whether an expression could name a module or a namespace.

@@ -193,6 +193,9 @@ func (b *Builder) Inherit(bases ...Ref) {
 	b.addBases(b.Current, bases...)
 }
 
+// AddBase is Inherit for a base whose name keeps its role, such as an object that is spread into another.
+func (b *Builder) AddBase(base Ref) { b.addBases(b.Current, base) }
+
 func (b *Builder) addBases(scope ScopeID, bases ...Ref) {
 	b.Scope(scope).Bases = b.list(slices.Concat(b.file.Refs(b.Scope(scope).Bases), bases))
 }

@@ -54,6 +54,9 @@ type Dialect struct {
 	Overloads bool
 	// Dynamic: nothing enforces a type, and a variable holds whatever is assigned to it.
 	Dynamic bool
+	// Structural: a type is only the members that it has, and an object literal takes those of
+	// what its place expects. A Key is an attribute: a member of its callee's first parameter.
+	Structural bool
 	// FoldCase are the namespaces in which the case of letters does not count.
 	FoldCase Space
 
@@ -62,6 +65,8 @@ type Dialect struct {
 	// A method "__each__" or "__index__" gives what a loop or an index takes from a type, where
 	// that is not its first or its last type argument.
 	Prelude string
+	// PreludeLanguage is the language of that text, where several share the dialect.
+	PreludeLanguage string
 	// Builtins are further names that every file sees.
 	Builtins string
 	// Wrappers are library types that pass for their first type argument, as Box or Optional do.

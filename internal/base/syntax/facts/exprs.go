@@ -178,6 +178,12 @@ func (b *Builder) Index(of Ref) Ref { return b.step(OpIndex, of, 0) }
 // Each is what a loop takes from a value, or unwrapping it gives: the first type argument of a library's type.
 func (b *Builder) Each(of Ref) Ref { return b.step(OpEach, of, 0) }
 
+// Unwrap is what one of the dialect's Wrappers passes for, and any other value itself: what await gives.
+func (b *Builder) Unwrap(of Ref) Ref { return b.step(OpUnwrap, of, 0) }
+
+// Result is what calling a value would give, where nothing calls it.
+func (b *Builder) Result(of Ref) Ref { return b.With(Spread, b.step(OpCall, of, 0)) }
+
 // Tuple is several values or types, by position.
 func (b *Builder) Tuple(items ...Ref) Ref { return b.add(Expr{Op: OpTuple, Args: b.list(items)}) }
 

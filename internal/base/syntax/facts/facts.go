@@ -28,6 +28,9 @@ const FileScope ScopeID = 1
 // Whole is the name of the value that a module is replaced by, as with module.exports = x.
 const Whole = "="
 
+// AnyKey is the name of the member that stands for all those that a type does not name.
+const AnyKey = "[key]"
+
 // File is the facts of one text. Files are shared: never change one.
 type File struct {
 	Scopes   []Scope
@@ -208,6 +211,7 @@ const (
 	OpBuiltin
 	OpScope
 	OpParameter
+	OpUnwrap
 )
 
 // Role is what a use does with a name.

@@ -49,6 +49,11 @@ type Walker struct {
 // Extract adds the facts of some code to out, in its current scope, and gives the value of the
 // root. The code is out's text from an offset on, or a part of it, or a copy with parts blanked.
 func (g *Grammar) Extract(out *facts.Builder, names *Names, code []byte, offset int, rules lex.Rules) (facts.Ref, error) {
+	return g.Walk(out, names, code, offset, rules, nil)
+}
+
+// Walk is Extract with a rule for the root in place of its own.
+func (g *Grammar) Walk(out *facts.Builder, names *Names, code []byte, offset int, rules lex.Rules, root Visit) (facts.Ref, error) {
 	names.once.Do(func() {
 		names.byType = map[string]Visit{}
 		for types, visit := range names.Rules {
@@ -65,7 +70,10 @@ func (g *Grammar) Extract(out *facts.Builder, names *Names, code []byte, offset 
 	if t.origin = offset; t.root.hasError() || t.undisguised != nil {
 		out.SetPartial()
 	}
-	return (&Walker{Builder: out, names: names}).Visit(t.root), nil
+	if root == nil {
+		root = names.byType[t.root.Type]
+	}
+	return (&Walker{Builder: out, names: names}).VisitWith(t.root, root), nil
 }
 
 // Span is the node's place in the file. That of nil is empty.

@@ -4,6 +4,8 @@ import (
 	"bytes"
 
 	"pith/internal/base/syntax/decl"
+	"pith/internal/base/syntax/facts"
+	"pith/internal/base/syntax/grammar"
 	"pith/internal/base/syntax/lex"
 )
 
@@ -12,7 +14,10 @@ var astro = Language{
 	Extensions: ".astro",
 	Lexer:      append(lex.Rules{{Open: "---", Close: "\n---", Inner: scriptLexer, Adapt: opensFile}}, markupLexer...),
 	Embedded:   splitAstro,
-	Grammar:    typescript.Grammar,
+	Grammar:    typescriptGrammar,
+	Dialect:    &scriptDialect,
+	Names:      &scriptNames,
+	Extract:    extractAstro,
 }
 
 func opensFile(form lex.Form, text []byte, at int) (lex.Form, bool) {
@@ -40,4 +45,33 @@ func splitAstro(text []byte) (code []byte, elements []decl.Found) {
 	code, elements = splitMarkupFrom(text, template)
 	copy(code[start:end], text[start:end])
 	return code, elements
+}
+
+func extractAstro(out *facts.Builder) error {
+	start, end, template := astroScript(out.Text)
+	c := templateNames{Builder: out, state: scriptState{isTyped: true}}
+	c.statements(facts.Span{Start: start, End: end})
+	c.export(c.Binding(c.Visible("Props")).Site)
+	for _, item := range scanMarkup(out.Text, template, false) {
+		if item.name.End == 0 {
+			c.expression(item.Span)
+			continue
+		}
+		use := c.element(item)
+		for _, attribute := range item.attributes {
+			// Braces in quotes are plain text here.
+			if at := attribute.value.Start; at > 0 && (c.Text[at-1] == '"' || c.Text[at-1] == '\'') {
+				attribute.code = nil
+			}
+			c.bracedAttribute(use, attribute)
+		}
+		// A script runs in the browser, as a module of its own.
+		if c.text(item.name) == "script" && !item.isClosing {
+			around := c.Current
+			c.Scope(c.Enter(facts.BlockScope, item.body)).Parent = 0
+			c.script(item, grammar.Last)
+			c.Current = around
+		}
+	}
+	return c.err
 }

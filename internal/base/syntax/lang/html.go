@@ -9,11 +9,7 @@ import (
 	"pith/internal/base/words"
 )
 
-var (
-	html   = Language{Name: "html", IsData: true, Extensions: ".html .htm .xhtml", Lexer: markupLexer, Embedded: splitMarkup, Grammar: javascript.Grammar}
-	vue    = Language{Name: "vue", Extensions: ".vue", Lexer: markupLexer, Embedded: splitMarkup, Grammar: typescript.Grammar}
-	svelte = Language{Name: "svelte", Extensions: ".svelte", Lexer: markupLexer, Embedded: splitMarkup, Grammar: typescript.Grammar}
-)
+var html = Language{Name: "html", IsData: true, Extensions: ".html .htm .xhtml", Lexer: markupLexer, Embedded: splitMarkup, Grammar: javascript.Grammar}
 
 // Attributes are left as code: in a template, they are.
 var markupLexer = lex.Rules{
@@ -21,6 +17,9 @@ var markupLexer = lex.Rules{
 	{Open: "<script", Close: "</script", Inner: scriptLexer},
 	{Open: "<style", Close: "</style", Inner: cssLexer},
 }
+
+// maxUnclosed is how far a closing tag looks for its partner.
+const maxUnclosed = 1000
 
 type openElement struct {
 	tag    string
@@ -60,7 +59,7 @@ func splitMarkupFrom(text []byte, from int) (code []byte, elements []decl.Found)
 			element.symbol = len(elements)
 			elements = append(elements, decl.Found{Name: tag.id, Kind: decl.Element, Transparent: true, Exported: true, Start: start, NameAt: tag.idAt, Head: start, Body: tag.end, End: tag.end})
 		}
-		if text[tag.end-2] != '/' && !words.Among(tag.name, "area base br col embed hr img input link meta source track wbr") {
+		if text[tag.end-2] != '/' && !words.Among(tag.name, voidElements) {
 			open = append(open, element)
 		}
 	}
@@ -81,7 +80,6 @@ func skipPast(text []byte, at int, mark string) int {
 
 // closeElement ends the innermost element with a tag, and those inside it that were never closed.
 func closeElement(open []openElement, elements []decl.Found, tag string, end int) []openElement {
-	const maxUnclosed = 1000
 	for i := len(open) - 1; i >= max(0, len(open)-maxUnclosed); i-- {
 		if open[i].tag == tag {
 			if open[i].symbol >= 0 {

@@ -19,9 +19,14 @@ var javascript = Language{
 	Interpreters: "node nodejs bun zx",
 	Lexer:        scriptLexer,
 	NeverAfter:   scriptNeverAfter,
-	// TypeScript's grammar understands most of Flow's annotations.
-	Grammar: scriptGrammar(func([]byte) grammar.Parsers { return grammar.Parsers{parser.GetLanguage, tsx.GetLanguage} }),
+	Grammar:      javascriptGrammar,
+	Dialect:      &scriptDialect,
+	Names:        &scriptNames,
+	Extract:      extractScript(javascriptGrammar, false),
 }
+
+// TypeScript's grammar understands most of Flow's annotations.
+var javascriptGrammar = scriptGrammar(func([]byte) grammar.Parsers { return grammar.Parsers{parser.GetLanguage, tsx.GetLanguage} })
 
 var scriptLexer = lex.Rules{
 	{Kind: lex.Comment, Open: "//", Close: "\n", Adapt: notInURL}, {Open: "//"}, lex.BlockComment,

@@ -23,6 +23,8 @@ var jupyter = Language{
 	Embedded:      splitNotebook,
 	EmbeddedLexer: python.Lexer,
 	Problem:       notebookProblem,
+	Dialect:       &pythonDialect,
+	Names:         &pythonNames,
 }
 
 // proseCell takes all of a Markdown or raw cell for one comment.

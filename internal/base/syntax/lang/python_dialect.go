@@ -16,6 +16,7 @@ var pythonDialect = facts.Dialect{
 		abs all any ascii bin bool breakpoint bytearray callable chr classmethod compile complex delattr dir divmod eval exec float
 		format getattr globals hasattr hash help hex id input int isinstance issubclass len locals map memoryview object oct ord pow
 		print property range repr round setattr slice staticmethod sum super vars`,
+	PreludeLanguage: "python",
 	Prelude: `
 class str:
     def format(self, *a) -> str: ...

@@ -17,8 +17,13 @@ var typescript = Language{
 	Lexer:        scriptLexer,
 	NeverAfter:   scriptNeverAfter,
 	CountsEnums:  true,
-	Grammar:      scriptGrammar(typescriptOrTSX),
+	Grammar:      typescriptGrammar,
+	Dialect:      &scriptDialect,
+	Names:        &scriptNames,
+	Extract:      extractScript(typescriptGrammar, true),
 }
+
+var typescriptGrammar = scriptGrammar(typescriptOrTSX)
 
 // The text picks the dialect, not the file's name, so that a text has just one outline.
 func typescriptOrTSX(text []byte) grammar.Parsers {
