@@ -38,7 +38,7 @@ var suites = []suite{
 	{"editing", "edit and undo beside sed, and the history of 100,000 entries", editing.Run},
 	{"symbols", "the speed of find_symbol and impact", references.Speed},
 	{"definitions", "[LANGUAGE…] [differences]: outlines against go/ast, Python's ast, the TypeScript compiler and ctags", definitions.Run},
-	{"references", "[go] [python] [SEED]: the files that impact lists, against gopls and pyright, beside git grep", references.Run},
+	{"references", "[LANGUAGE[:RELEASE]…] [SEED]: the files that impact lists, against each language's own tools, beside git grep", references.Run},
 	{"overview", "get_baseline and check on the Go tree; with `show`, three overviews to read", runOverview},
 	{"paths", "2,000 corrupted paths, beside fzf --filter", runPaths},
 	{"keep", "recall, restore and history with 10,000 facts and 100,000 ledger entries", runKeep},

@@ -133,11 +133,11 @@ func PythonTool(requirement string, pins ...string) string {
 	return filepath.Join(dir, "bin", "python")
 }
 
-// NPMTool installs a package, given as name@version, with what it depends on, and
-// gives the folder of its programs. No install script is run.
-func NPMTool(spec string) string {
-	dir := cached("npm-tool-"+spec, func(dir string) {
-		run(dir, "npm", "install", "--silent", "--ignore-scripts", "--no-audit", "--no-fund", "--prefix", ".", spec)
+// NPMTool installs a package, given as name@version, with what it depends on and any
+// others, and gives the folder of its programs. No install script is run.
+func NPMTool(spec string, beside ...string) string {
+	dir := cached(strings.Join(append([]string{"npm-tool-" + spec}, beside...), "+"), func(dir string) {
+		run(dir, "npm", append([]string{"install", "--silent", "--ignore-scripts", "--no-audit", "--no-fund", "--prefix", ".", spec}, beside...)...)
 	})
 	return filepath.Join(dir, "node_modules", ".bin")
 }

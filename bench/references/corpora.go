@@ -1,12 +1,16 @@
 package references
 
 import (
+	"bytes"
 	_ "embed"
 	"encoding/json"
 	"go/ast"
 	"go/parser"
 	"go/token"
 	"go/types"
+	"os"
+	"os/exec"
+	"path"
 	"path/filepath"
 	"strings"
 
@@ -15,14 +19,23 @@ import (
 	"pith/internal/client/lsp"
 )
 
-// goCorpus is the standard library as it builds for this system, with its tests.
-func goCorpus(r *rig.Rig) corpus {
-	original := rig.Get(filepath.EvalSymlinks(filepath.Join(strings.TrimSpace(rig.Run(r.Command(".", "go", "env", "GOROOT")).Output), "src")))
-	c := corpus{name: "Go standard library", server: lsp.KnownServers()[0], original: original, root: r.GoTree(), judged: map[string]bool{}}
-	const format = `{{$p := .ImportPath}}{{range .GoFiles}}{{$p}}/{{.}} {{end}}{{range .CgoFiles}}{{$p}}/{{.}} {{end}}` +
-		`{{range .TestGoFiles}}{{$p}}/{{.}} {{end}}{{range .XTestGoFiles}}{{$p}}/{{.}} {{end}}`
-	for file := range strings.FieldsSeq(rig.Run(r.Command(original, "go", "list", "-f", format, "std")).Output) {
-		if strings.HasPrefix(file, "vendor/") {
+// goCorpus is a module, or the standard library, as it builds for this system, with its tests.
+func goCorpus(r *rig.Rig, release string) corpus {
+	c := corpus{name: release, judge: "gopls", judged: map[string]bool{}}
+	var original string
+	pattern := "./..."
+	if release == "std" {
+		original = rig.Get(filepath.EvalSymlinks(filepath.Join(strings.TrimSpace(rig.Run(r.Command(".", "go", "env", "GOROOT")).Output), "src")))
+		c.name, c.root, pattern = "Go standard library", r.GoTree(), release
+	} else {
+		original = r.Copy(fetch.GoModule(release), path.Base(release))
+		c.root = original
+	}
+	c.references = byServer(lsp.KnownServers()[0], original)
+	const format = `{{$d := .Dir}}{{range .GoFiles}}{{$d}}/{{.}} {{end}}{{range .CgoFiles}}{{$d}}/{{.}} {{end}}` +
+		`{{range .TestGoFiles}}{{$d}}/{{.}} {{end}}{{range .XTestGoFiles}}{{$d}}/{{.}} {{end}}`
+	for file := range strings.FieldsSeq(rig.Run(r.Command(original, "go", "list", "-f", format, pattern)).Output) {
+		if file = filepath.ToSlash(rig.Get(filepath.Rel(original, rig.Get(filepath.EvalSymlinks(file))))); strings.HasPrefix(file, "vendor/") {
 			continue
 		}
 		// The compiler itself defines what unsafe seems to declare.
@@ -68,20 +81,48 @@ func goSymbols(root, file string) (symbols []symbol) {
 	return symbols
 }
 
-//go:embed symbols.py
-var listPythonSymbols string
+var (
+	//go:embed symbols.py
+	listPythonSymbols string
+	//go:embed typescript.js
+	askTypeScript string
+)
 
-func pythonCorpus(r *rig.Rig) corpus {
-	root := r.Copy(fetch.PyPI("django==5.2.20"), "django")
-	c := corpus{name: "Django 5.2", server: lsp.KnownServers()[1], original: root, root: root, judged: map[string]bool{}}
+// list takes the files and the symbols that a script prints.
+func (c *corpus) list(script *exec.Cmd) {
 	var listing struct {
 		Files   []string
 		Symbols []symbol
 	}
-	rig.Must(json.Unmarshal([]byte(rig.Run(r.Command(root, "python3", "-I", "-c", listPythonSymbols)).Output), &listing))
+	rig.Must(json.Unmarshal([]byte(rig.Run(script).Output), &listing))
+	c.judged, c.symbols = map[string]bool{}, listing.Symbols
 	for _, file := range listing.Files {
 		c.judged[file] = true
 	}
-	c.symbols = listing.Symbols
+}
+
+func pythonCorpus(r *rig.Rig, release string) corpus {
+	root := r.Copy(fetch.PyPI(release), release)
+	c := corpus{name: release, judge: "pyright", root: root, references: byServer(lsp.KnownServers()[1], root)}
+	c.list(r.Command(root, "python3", "-I", "-c", listPythonSymbols))
+	return c
+}
+
+// typescriptCorpus is the src folder of an npm package. The compiler reads it where
+// it is installed, among the types of its dependencies and of React.
+func typescriptCorpus(r *rig.Rig, release string) corpus {
+	modules := filepath.Dir(fetch.NPMTool(release, "@types/react@18.3.12"))
+	original := filepath.Join(modules, "..", "src")
+	if _, err := os.Stat(original); err != nil {
+		rig.Must(os.CopyFS(original, os.DirFS(filepath.Join(modules, release[:strings.LastIndexByte(release, '@')], "src"))))
+	}
+	c := corpus{name: release, judge: "tsc", root: r.Copy(original, path.Base(release))}
+	c.list(r.Command(original, "node", "-e", askTypeScript))
+	c.references = func(sample []symbol) (files [][]string) {
+		ask := r.Command(original, "node", "-e", askTypeScript, "references")
+		ask.Stdin = bytes.NewReader(rig.Get(json.Marshal(sample)))
+		rig.Must(json.Unmarshal([]byte(rig.Run(ask).Output), &files))
+		return files
+	}
 	return c
 }

@@ -1,10 +1,12 @@
 // Package references measures the files that impact lists without a language
-// server, against the references that gopls and pyright give. It never takes
+// server, against the references that a language's own tools give. It never takes
 // its symbols or its truth from pith.
 package references
 
 import (
+	"cmp"
 	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
@@ -31,34 +33,56 @@ type symbol struct {
 	Line, Column int
 }
 
-// corpus is a project with its server.
+// corpus is a project with its judge.
 type corpus struct {
-	name   string
-	server lsp.Server
-	// original is what the server reads, and root the copy that pith reads.
-	original, root string
-	// judged is the files that the server sees. No other is true or false.
+	name, judge string
+	// root is the copy that pith reads.
+	root string
+	// judged is the files that the judge sees. No other is true or false.
 	judged  map[string]bool
 	symbols []symbol
+	// references asks the judge for the files that use each of some symbols.
+	references func([]symbol) [][]string
 }
 
-// Run takes the languages to measure, go and python by default, and a seed.
+// languages gives each one's corpus for a release, and the release that is measured by default.
+var languages = []struct {
+	name, release string
+	corpus        func(r *rig.Rig, release string) corpus
+}{
+	{"go", "std", goCorpus},
+	{"python", "django==5.2.20", pythonCorpus},
+	{"typescript", "@tldraw/editor@3.15.4", typescriptCorpus},
+}
+
+// Run takes a seed, and the languages to measure, each alone or as LANGUAGE:RELEASE. The default is all of them.
 func Run(r *rig.Rig, args []string) error {
-	seed, languages := uint64(1), []string(nil)
+	seed := uint64(1)
+	var chosen, all []func() corpus
 	for _, arg := range args {
+		name, release, _ := strings.Cut(arg, ":")
+		known := len(chosen)
+		for _, language := range languages {
+			if language.name == name {
+				chosen = append(chosen, func() corpus { return language.corpus(r, cmp.Or(release, language.release)) })
+			}
+		}
 		if number, err := strconv.ParseUint(arg, 10, 64); err == nil {
 			seed = number
-		} else if languages = append(languages, arg); arg != "go" && arg != "python" {
-			return fmt.Errorf("references takes go, python and a seed, not %q", arg)
+		} else if len(chosen) == known {
+			return fmt.Errorf("references takes languages, such as go or python:flask==3.1.3, and a seed, not %q", arg)
 		}
 	}
-	rig.Header("Corpus", "Symbols", "True files", "Listed (target 99%)", "Listed as certain", "Certain that are true (target 90%)",
-		"All listed that are true", "`git grep -w` that are true", "Targets")
-	if len(languages) == 0 || slices.Contains(languages, "go") {
-		measure(r, goCorpus(r), seed)
+	for _, language := range languages {
+		all = append(all, func() corpus { return language.corpus(r, language.release) })
 	}
-	if len(languages) == 0 || slices.Contains(languages, "python") {
-		measure(r, pythonCorpus(r), seed)
+	if len(chosen) == 0 {
+		chosen = all
+	}
+	rig.Header("Corpus", "Symbols", "True files", "Listed (target 99%)", "Listed as certain (90%)", "Certain that are true (99%)",
+		"All listed that are true (70%)", "`git grep -w` that are true", "Targets")
+	for _, load := range chosen {
+		measure(r, load(), seed)
 	}
 	return nil
 }
@@ -72,25 +96,52 @@ type tally struct {
 }
 
 func measure(r *rig.Rig, c corpus, seed uint64) {
-	pool := lsp.NewPool(c.original, time.Hour)
-	defer pool.Close()
 	rand.New(rand.NewPCG(seed, 0)).Shuffle(len(c.symbols), func(i, j int) { c.symbols[i], c.symbols[j] = c.symbols[j], c.symbols[i] })
-	var total tally
+	var sample []symbol
+	var grepped []map[string]bool
 	taken := map[string]int{}
 	for _, s := range c.symbols {
 		if taken[s.Group] == symbolsPerGroup {
 			continue
 		}
 		// A name that no other file holds has nothing to get right or wrong.
-		if grepped := c.grep(r, s); len(grepped) > 0 {
+		if files := c.grep(r, s); len(files) > 0 {
 			taken[s.Group]++
-			total.add(s, c.truth(pool, s, total.symbols == 0), c.listed(r, s), grepped)
+			sample, grepped = append(sample, s), append(grepped, files)
 		}
 	}
+	var total tally
+	for i, files := range c.answers(sample) {
+		truth := map[string]bool{}
+		for _, file := range files {
+			if c.counts(sample[i], file) {
+				truth[file] = true
+			}
+		}
+		total.add(sample[i], truth, c.listed(r, sample[i], truth), grepped[i])
+	}
 	share := func(part, whole int) string { return fmt.Sprintf("%.1f%%", 100*float64(part)/float64(max(whole, 1))) }
-	met := 100*total.listedAndTrue >= 99*total.truth && 10*total.certainAndTrue >= 9*total.certain
-	rig.Row(c.name+", by "+c.server.Name, total.symbols, total.truth, share(total.listedAndTrue, total.truth), share(total.certainAndTrue, total.truth),
+	met := 100*total.listedAndTrue >= 99*total.truth && 10*total.certainAndTrue >= 9*total.truth &&
+		100*total.certainAndTrue >= 99*total.certain && 10*total.listedAndTrue >= 7*total.listed
+	rig.Row(c.name+", by "+c.judge, total.symbols, total.truth, share(total.listedAndTrue, total.truth), share(total.certainAndTrue, total.truth),
 		share(total.certainAndTrue, total.certain), share(total.listedAndTrue, total.listed), share(total.greppedAndTrue, total.grepped), rig.Verdict(met))
+}
+
+// answers keeps what the judge said beside the downloads, since asking it takes minutes.
+func (c corpus) answers(sample []symbol) [][]string {
+	var kept struct {
+		Corpus string
+		Sample []symbol
+		Files  [][]string
+	}
+	name := fmt.Sprintf("references-%x.json", sha256.Sum256(fmt.Append(nil, c.name, c.judge, sample)))
+	file := filepath.Join(rig.Get(os.UserCacheDir()), "pith-bench", name)
+	if content, err := os.ReadFile(file); err != nil || json.Unmarshal(content, &kept) != nil {
+		kept.Corpus, kept.Sample, kept.Files = c.name, sample, c.references(sample)
+		rig.Must(os.MkdirAll(filepath.Dir(file), 0o755))
+		rig.Must(os.WriteFile(file, rig.Get(json.Marshal(kept)), 0o644))
+	}
+	return kept.Files
 }
 
 // add prints each mistake on standard error. Listed maps a file to whether it is certain.
@@ -123,7 +174,7 @@ func (c corpus) counts(s symbol, file string) bool { return c.judged[file] && fi
 
 func (c corpus) grep(r *rig.Rig, s symbol) map[string]bool {
 	files := map[string]bool{}
-	for file := range strings.Lines(rig.Run(r.Command(c.root, "git", "grep", "--no-index", "-lwF", "-e", s.Name, "--", "*"+filepath.Ext(s.Path))).Output) {
+	for file := range strings.Lines(rig.Run(r.Command(c.root, "git", "grep", "--no-index", "-lwF", "-e", s.Name, "--", "*"+strings.TrimSuffix(filepath.Ext(s.Path), "x")+"*")).Output) {
 		if file = strings.TrimSpace(file); c.counts(s, file) {
 			files[file] = true
 		}
@@ -131,11 +182,15 @@ func (c corpus) grep(r *rig.Rig, s symbol) map[string]bool {
 	return files
 }
 
-func (c corpus) listed(r *rig.Rig, s symbol) map[string]bool {
+// listed leaves out a file that only declares an override or an implementation, unless
+// the judge names it: impact shows those apart, and only some servers call them references.
+func (c corpus) listed(r *rig.Rig, s symbol, truth map[string]bool) map[string]bool {
+	type reference struct{ Role string }
 	var report struct {
 		Files, Tests []struct {
-			Path    string
-			Certain bool
+			Path       string
+			Certain    bool
+			References []reference
 		}
 	}
 	ran := rig.RunAny(r.Command(c.root, "pith", "impact", "--root", c.root, "--json", "--file-path", s.Path, s.namePath()))
@@ -146,31 +201,37 @@ func (c corpus) listed(r *rig.Rig, s symbol) map[string]bool {
 	rig.Must(json.Unmarshal([]byte(ran.Output), &report))
 	files := map[string]bool{}
 	for _, file := range slices.Concat(report.Files, report.Tests) {
-		if c.counts(s, file.Path) {
+		isUse := slices.ContainsFunc(file.References, func(found reference) bool { return found.Role != "implementation" })
+		if c.counts(s, file.Path) && (isUse || truth[file.Path]) {
 			files[file.Path] = file.Certain
 		}
 	}
 	return files
 }
 
-func (c corpus) truth(pool *lsp.Pool, s symbol, isFirst bool) map[string]bool {
-	ctx, cancel := context.WithTimeout(context.Background(), 20*time.Minute)
-	defer cancel()
-	content := rig.Get(os.ReadFile(filepath.Join(c.original, s.Path)))
-	lines := text.NewLines(content)
-	files := map[string]bool{}
-	rig.Must(pool.Use(ctx, c.server, nil, func(session *lsp.Session) error {
-		if isFirst {
-			time.Sleep(10 * time.Second) // pyright finds the project's files without reporting progress
+// byServer asks a language server that runs on a folder.
+func byServer(server lsp.Server, root string) func([]symbol) [][]string {
+	return func(sample []symbol) [][]string {
+		pool := lsp.NewPool(root, time.Hour)
+		defer pool.Close()
+		ctx, cancel := context.WithTimeout(context.Background(), time.Hour)
+		defer cancel()
+		files := make([][]string, len(sample))
+		for i, s := range sample {
+			content := rig.Get(os.ReadFile(filepath.Join(root, s.Path)))
+			lines := text.NewLines(content)
+			rig.Must(pool.Use(ctx, server, nil, func(session *lsp.Session) error {
+				if i == 0 {
+					time.Sleep(10 * time.Second) // pyright finds the project's files without reporting progress
+				}
+				rig.Must(session.Open(ctx, s.Path, content))
+				locations, err := session.References(ctx, lsp.Location{Path: s.Path, Position: lsp.PositionAt(lines, lines.Offset(s.Line)+s.Column)})
+				for _, location := range locations {
+					files[i] = append(files[i], location.Path)
+				}
+				return err
+			}))
 		}
-		rig.Must(session.Open(ctx, s.Path, content))
-		locations, err := session.References(ctx, lsp.Location{Path: s.Path, Position: lsp.PositionAt(lines, lines.Offset(s.Line)+s.Column)})
-		for _, location := range locations {
-			if c.counts(s, location.Path) {
-				files[location.Path] = true
-			}
-		}
-		return err
-	}))
-	return files
+		return files
+	}
 }

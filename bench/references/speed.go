@@ -13,7 +13,7 @@ import (
 // Speed times find_symbol and impact on the Go tree, for seeded symbols of the standard library.
 func Speed(r *rig.Rig, _ []string) error {
 	const sampled, replyBudget = 200, 2000
-	c := goCorpus(r)
+	c := goCorpus(r, "std")
 	var names []string
 	for _, i := range rand.New(rand.NewPCG(1, 0)).Perm(len(c.symbols))[:sampled] {
 		names = append(names, c.symbols[i].namePath()[1:])
