@@ -35,6 +35,9 @@ type EditResult struct {
 
 // Edit changes files as one entry of the edit log.
 func (p *Project) Edit(ctx context.Context, r EditRequest) (none EditResult, err error) {
+	if err := p.refuseLibrary(ctx); err != nil {
+		return none, err
+	}
 	r.Renames = slices.Clone(r.Renames)
 	for i, rename := range r.Renames {
 		if rename.Path == "" {

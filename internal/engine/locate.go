@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"pith/internal/base/glob"
-	"pith/internal/base/next"
 	"pith/internal/base/text"
 	"pith/internal/base/workspace"
 	"pith/internal/find/pathmatch"
@@ -118,7 +117,7 @@ func (p *Project) within(ctx context.Context, asked string) (pattern glob.Patter
 	if _, missing := p.LocateExact(asked); errors.Is(missing, fs.ErrNotExist) && glob.IsWild(asked) {
 		if rel, err := p.Workspace.Rel(asked); err != nil {
 			return pattern, err
-		} else if filepath.IsAbs(asked) {
+		} else if filepath.IsAbs(asked) || p.library != nil && strings.Contains(asked, "/") {
 			asked = "/" + rel
 		}
 		if pattern, err = glob.Compile(filepath.ToSlash(asked)); err != nil {
@@ -134,12 +133,30 @@ func (p *Project) within(ctx context.Context, asked string) (pattern glob.Patter
 			return pattern, err
 		}
 		pattern = glob.Exactly(location.Path)
-		ifEmpty = fmt.Sprintf("nothing in %s is searched: it is empty, ignored, or another worktree; %s forces it in",
-			text.Word(location.Path), next.Overlays.Action("include", "target", location.Path))
+		ifEmpty = fmt.Sprintf("nothing in %s is searched: it is empty, another worktree, or holds no text", text.Word(location.Path))
 	}
 	view, err := p.View(ctx)
 	if err == nil && !slices.ContainsFunc(view.Index.Paths(), pattern.Match) {
 		p.Notice(ifEmpty)
+	}
+	return pattern, err
+}
+
+// narrowed is within for a path together with globs and a kind of file.
+func (p *Project) narrowed(ctx context.Context, asked string, globs []string, fileType string) (glob.Pattern, error) {
+	pattern, err := p.within(ctx, asked)
+	if err != nil || len(globs) == 0 && fileType == "" {
+		return pattern, err
+	}
+	if pattern, err = pattern.Narrowed(globs...); err == nil && fileType != "" {
+		pattern, err = pattern.Narrowed(glob.OfType(fileType))
+	}
+	if err != nil {
+		return pattern, err
+	}
+	view, err := p.View(ctx)
+	if err == nil && !slices.ContainsFunc(view.Index.Paths(), pattern.Match) {
+		p.Notice("no file matches " + pattern.String() + "; a glob with a slash starts at the root, and {a,b} is either")
 	}
 	return pattern, err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"pith/internal/base/budget"
 	"pith/internal/base/source"
@@ -20,20 +21,28 @@ type OutlineRequest struct {
 	Mode  string // one of outline's, or diff, bug_scan or ast
 	Base  string // for diff, a branch to compare with the merge base of
 	Lines outline.Ranges
+	// Package is a dependency to outline.
+	Package string
 }
 
 // Outline gives the maps of files, their changes, their suspicious patterns, or
 // a sketch of the whole project.
 func (p *Project) Outline(ctx context.Context, r OutlineRequest) (Result, error) {
 	const mostPaths = 200
+	p, err := p.InPackage(ctx, r.Package, strings.Join(r.Paths[:min(len(r.Paths), 1)], ""))
+	if err != nil {
+		return nil, err
+	}
 	switch r.Paths = p.joinIfOnePath(r.Paths); {
+	case p.library != nil && r.Mode == "diff":
+		return nil, Usagef("%s is a dependency, which has no changes here; use another mode", p.library)
 	case r.Mode == "ast" && len(r.Paths) > 1:
 		return nil, Usagef("%s mode=ast takes one folder, or none for the whole project", p.Name)
 	case len(r.Paths) > mostPaths && r.Mode != "bug_scan":
 		return nil, fmt.Errorf("%d paths are more than the %d of one call; name their folder", len(r.Paths), mostPaths)
 	case len(r.Paths) > 0:
-	case r.Mode == "diff" || r.Mode == "bug_scan" || r.Mode == "ast":
-		r.Paths = []string{"."}
+	case r.Mode == "diff" || r.Mode == "bug_scan" || r.Mode == "ast" || p.library != nil:
+		r.Paths = []string{p.top()}
 	default:
 		return nil, Usagef("%s mode=%s needs file_path: a file or folder, or several with commas", p.Name, r.Mode)
 	}

@@ -21,6 +21,9 @@ func (p *Project) coverage(asked config.TreeSettings) (overview.Coverage, error)
 	if err := asked.Check(); err != nil {
 		return overview.Coverage{}, Usagef("%v", err)
 	}
+	if p.library != nil {
+		return overview.NewCoverage(asked) // the project's settings are about its own files
+	}
 	return p.Tree(p.Client.engine.Tree).Coverage(asked)
 }
 
@@ -43,7 +46,14 @@ func (c covered) key() baseline.Key    { return baseline.Key{Syntax: c.Syntax, H
 func (c covered) files() baseline.Tree { return c.builder.Track(c.view, c.Coverage) }
 
 // Overview describes the project or a path in it, leaving out its first skip entries.
-func (p *Project) Overview(ctx context.Context, settings config.TreeSettings, path string, skip int) (*overview.Overview, error) {
+func (p *Project) Overview(ctx context.Context, settings config.TreeSettings, dependency, path string, skip int) (*overview.Overview, error) {
+	p, err := p.InPackage(ctx, dependency, path)
+	if err != nil {
+		return nil, err
+	}
+	if p.library != nil && path == "" {
+		path = p.top()
+	}
 	c, err := p.cover(ctx, settings)
 	if err != nil {
 		return nil, err

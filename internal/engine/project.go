@@ -12,6 +12,7 @@ import (
 	"pith/internal/base/source"
 	"pith/internal/client/models"
 	"pith/internal/engine/root"
+	"pith/internal/find/library"
 	"pith/internal/keep/overlay"
 )
 
@@ -45,6 +46,20 @@ type Project struct {
 	isStep     bool
 	notices    *notices
 	view       *sharedView
+	mounts     *mounts
+	library    *library.Package // set where the root is a dependency
+}
+
+// mounts is what closes the folders that a call has mounted.
+type mounts struct {
+	sync.Mutex
+	unmount []func()
+}
+
+func (m *mounts) add(unmount func()) {
+	m.Lock()
+	defer m.Unlock()
+	m.unmount = append(m.unmount, unmount)
 }
 
 type sharedView struct {
@@ -68,6 +83,9 @@ func (p *Project) Prepare(ctx context.Context) {
 
 // Close ends the call's use of its roots.
 func (p *Project) Close() {
+	for _, unmount := range p.mounts.unmount {
+		unmount()
+	}
 	if p.Release(); p.main != nil {
 		p.main.Release()
 	}
@@ -76,7 +94,7 @@ func (p *Project) Close() {
 // In is this call as if it ran in another open root, under the same guards but
 // with no overlays yet.
 func (p *Project) In(other *root.State) *Project {
-	moved := &Project{State: other, Call: p.Call, Client: p.Client, notices: p.notices, view: new(sharedView)}
+	moved := &Project{State: other, Call: p.Call, Client: p.Client, notices: p.notices, view: new(sharedView), mounts: new(mounts)}
 	moved.OnlyRoot = other.Root
 	return moved
 }

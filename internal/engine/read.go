@@ -24,11 +24,17 @@ type ReadRequest struct {
 	Rev     string // a git revision
 	Column  int    // the byte at which to start in the first line
 	Raw     bool   // a notebook as its JSON
+	// Targets are places in any files: path:line, path:A-B, path:Symbol, a path or a symbol.
+	Targets  []string
+	Numbered bool
+	Package  string // a dependency to read in
+
+	isTarget bool
 }
 
 // Read gives a file's text, or its map where an overlay or the budget calls for that.
 func (p *Project) Read(ctx context.Context, r ReadRequest) (Result, error) {
-	result, err := p.read(ctx, r)
+	result, err := p.readAny(ctx, r)
 	if err == nil && !p.Client.Passive && !p.isStep {
 		ctx, cancel := context.WithTimeout(ctx, patience)
 		defer cancel()
@@ -38,7 +44,33 @@ func (p *Project) Read(ctx context.Context, r ReadRequest) (Result, error) {
 	return result, err
 }
 
+func (p *Project) readAny(ctx context.Context, r ReadRequest) (Result, error) {
+	switch {
+	case r.Path == "" && len(r.Targets)+len(r.Symbols) == 0:
+		return nil, Usagef("%s needs file_path, or targets such as tree.go:869 and Context.Next", p.Name)
+	case r.Path == "":
+		r.Targets = append(r.Targets, r.Symbols...)
+		return p.readTargets(ctx, r)
+	case len(r.Targets) > 0:
+		return nil, Usagef("%s takes file_path or targets, and not both; write a place as path:line, path:A-B or path:Symbol", p.Name)
+	}
+	result, err := p.read(ctx, r)
+	read, isText := result.(readResult)
+	if r.Targets = p.asTargets(r); r.Targets != nil && (err != nil || isText && len(read.Notes) > 0) {
+		if all, missed := p.readTargets(ctx, r); missed == nil {
+			return all, nil
+		}
+	}
+	return result, err
+}
+
 func (p *Project) read(ctx context.Context, r ReadRequest) (Result, error) {
+	p, err := p.InPackage(ctx, r.Package, r.Path)
+	if err != nil {
+		return nil, err
+	} else if p.library != nil && r.Rev != "" {
+		return nil, Usagef("%s is a dependency, which has no revisions here; leave rev out", p.library)
+	}
 	location, err := p.locateForRead(ctx, r)
 	if err != nil {
 		return nil, err
@@ -50,7 +82,7 @@ func (p *Project) read(ctx context.Context, r ReadRequest) (Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	selection := outline.Selection{Symbols: r.Symbols, Lines: r.Lines, Column: r.Column}
+	selection := outline.Selection{Symbols: r.Symbols, Lines: r.Lines, Column: r.Column, Around: r.isTarget}
 	isPlain := len(r.Symbols) == 0 && len(r.Lines) == 0 && location.Lines == ""
 	view := ""
 	if isPlain {
@@ -71,8 +103,9 @@ func (p *Project) read(ctx context.Context, r ReadRequest) (Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	reading.Revision, reading.Raw = r.Rev, r.Raw
-	outline.Tags(filepath.Join(p.CacheDir, "reads")).Apply(reading, r.Since, p.MaxTokens)
+	if reading.Revision, reading.Raw, reading.Numbered = r.Rev, r.Raw, r.Numbered; !r.isTarget {
+		outline.Tags(filepath.Join(p.CacheDir, "reads")).Apply(reading, r.Since, p.MaxTokens)
+	}
 	if isPlain && view == "" && len(document.Outline.Symbols) > 1 && !reading.Fits(p.MaxTokens) {
 		reading.Tag, reading.Excerpts, reading.Map = "", []outline.Excerpt{}, p.mapOf(document, outline.Names, r.Rev)
 	}

@@ -13,7 +13,7 @@ import (
 // another that was given, or a linked worktree. Close the project after use.
 func (c *Connection) Open(call Call) (_ *Project, err error) {
 	call.Bans = slices.Concat(c.Bans, call.Bans)
-	p := &Project{Call: call, Client: c, notices: new(notices), view: new(sharedView)}
+	p := &Project{Call: call, Client: c, notices: new(notices), view: new(sharedView), mounts: new(mounts)}
 	roots := c.Roots()
 	if call.OnlyRoot != "" {
 		roots = []string{call.OnlyRoot}

@@ -1,13 +1,16 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"pith/internal/base/budget"
 	"pith/internal/base/source"
+	"pith/internal/find/answer"
 	"pith/internal/find/outline"
 	"pith/internal/find/search"
 	"pith/internal/find/semantic"
@@ -15,24 +18,45 @@ import (
 
 // SearchRequest asks for code by a question, a name, a pattern or a path.
 type SearchRequest struct {
-	Query    string
-	Action   string // one of search's actions; empty ranks code
-	Path     string // a folder, file or glob to keep to
-	TopK     int
+	Query  string
+	Action string // one of search's actions; empty ranks code
+	// Path is a folder, file or glob to keep to. Globs and Type narrow it further.
+	Path    string
+	Globs   []string
+	Type    string
+	Package string // a dependency to search
+	// TopK is how many hits; 0 leaves that to the answer.
+	TopK int
+	// Full adds the best hits' code, and their calls.
+	Full     bool
 	Prefetch bool // add the maps of the top files
 	Explain  bool
+	Grep     search.Grep
 }
 
 // SearchResult is the hits, and any maps of their files.
 type SearchResult struct {
 	*search.Result
-	Maps []*outline.Map `json:"maps,omitempty"`
+	Answer *answer.Answer `json:"answer,omitempty"`
+	Maps   []*outline.Map `json:"maps,omitempty"`
 }
 
 // Search finds code.
 func (p *Project) Search(ctx context.Context, r SearchRequest) (found SearchResult, err error) {
-	request := search.Request{Query: r.Query, TopK: r.TopK, Explain: r.Explain, Imports: p.Imports()}
-	if request.Scope, err = p.within(ctx, r.Path); err != nil {
+	if r.Path == "" && len(r.Globs) == 1 && !strings.HasPrefix(r.Globs[0], "!") && r.Type == "" {
+		r.Path, r.Globs = r.Globs[0], nil
+	}
+	if p, err = p.reach(ctx, r.Package, r.Path); err != nil {
+		return found, err
+	}
+	request := search.Request{Query: r.Query, TopK: r.TopK, Explain: r.Explain, Imports: p.Imports(), Grep: r.Grep, MaxTokens: p.MaxTokens}
+	if r.Action != search.ActionExact || !r.Full {
+		request.TopK = cmp.Or(r.TopK, search.DefaultTopK)
+	}
+	if r.Full {
+		request.LeastHits = answer.Hits
+	}
+	if request.Scope, err = p.narrowed(ctx, r.Path, r.Globs, r.Type); err != nil {
 		return found, err
 	}
 	view, err := p.View(ctx)
@@ -49,13 +73,23 @@ func (p *Project) Search(ctx context.Context, r SearchRequest) (found SearchResu
 	default:
 		found.Result, err = search.Code(ctx, view, request)
 	}
-	if err == nil && len(found.Results) == 0 && r.Path == "" {
+	if err == nil && found.Files == 0 && r.Path == "" {
 		p.noteOtherRoots("path")
+	}
+	if err == nil && r.Full && found.IsRanked() && len(found.Results) > 0 {
+		found.Answer, err = p.answer(ctx, view, answer.Request{Query: r.Query, Scope: request.Scope, Found: found.Result, TopK: r.TopK})
 	}
 	if err == nil && r.Prefetch {
 		found.Maps = prefetch(ctx, view, found.Results)
 	}
 	return found, err
+}
+
+func (p *Project) answer(ctx context.Context, view *source.View, request answer.Request) (_ *answer.Answer, err error) {
+	if request.Graph, err = p.Graph(ctx); err != nil {
+		return nil, err
+	}
+	return answer.Build(ctx, view, request)
 }
 
 func prefetch(ctx context.Context, view *source.View, hits []search.Hit) (maps []*outline.Map) {
@@ -106,7 +140,12 @@ func (p *Project) similarityTo(ctx context.Context, view *source.View, query str
 
 // Render prints the hits, and then the maps.
 func (r SearchResult) Render(page *budget.Page) {
-	r.Result.Render(page)
+	if r.Answer == nil {
+		r.Result.Render(page)
+	} else {
+		r.RenderNotes(page)
+		r.Answer.Render(page)
+	}
 	if len(r.Maps) > 0 {
 		(&outline.Maps{Files: r.Maps}).Render(page)
 	}
@@ -114,6 +153,12 @@ func (r SearchResult) Render(page *budget.Page) {
 
 // Shown is the hits' lines.
 func (r SearchResult) Shown() (shown []Shown) {
+	if r.Answer != nil {
+		for _, block := range r.Answer.Blocks {
+			shown = append(shown, Shown{Path: block.Path, Symbol: block.Symbol, Start: block.Start, End: block.End})
+		}
+		return shown
+	}
 	for _, hit := range r.Results {
 		if last := len(shown) - 1; r.Action != search.ActionFiles && (last < 0 || r.Action != search.ActionExact || shown[last].Path != hit.Path) {
 			shown = append(shown, Shown{Path: hit.Path, Symbol: hit.Symbol, Start: hit.Start, End: hit.End})

@@ -15,7 +15,7 @@ import (
 const longestEcho = 80
 
 // pathParams are the arguments whose values say which root a call is about.
-var pathParams = []string{"file_path", "path", "relative_path", "cwd", "file", "target", "check_path", "move_to"}
+var pathParams = []string{"file_path", "path", "relative_path", "cwd", "file", "target", "targets", "check_path", "move_to"}
 
 // ReadArguments reads arguments that come outside a call, as a tool would.
 func ReadArguments[A any](owner string, raw map[string]any) (args A, err error) {

@@ -16,6 +16,8 @@ import (
 type Pattern struct {
 	literal string
 	wild    string
+
+	narrowing *narrowing
 }
 
 // The limits of a glob. The matcher tries every way to expand the braces.
@@ -88,6 +90,9 @@ func expansions(pattern string) float64 {
 
 // Match reports whether the pattern names file, or a folder that holds it.
 func (p Pattern) Match(file string) bool {
+	if !p.narrowing.match(file) {
+		return false
+	}
 	if rest, found := strings.CutPrefix(file, p.literal); found && (p.literal == "" || rest == "" || rest[0] == '/') {
 		return true
 	}
@@ -112,7 +117,7 @@ func (p Pattern) MayMatchUnder(folder string) bool {
 }
 
 // String is the pattern in its clean form.
-func (p Pattern) String() string { return p.literal }
+func (p Pattern) String() string { return strings.TrimPrefix(p.literal+p.narrowing.String(), " ") }
 
 // Exactly is the pattern for one existing file or folder, whatever its name holds.
 func Exactly(rel string) Pattern { return Pattern{literal: path.Clean("/" + rel)[1:]} }

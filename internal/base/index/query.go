@@ -110,7 +110,9 @@ func (s *Snapshot) TermsStarting(prefix string) []string {
 }
 
 // Spellings is the identifiers that equal name in any letter case, sorted.
-func (s *Snapshot) Spellings(name string) []string { return s.namesMatching(Identifiers, "\n"+name+"\n") }
+func (s *Snapshot) Spellings(name string) []string {
+	return s.namesMatching(Identifiers, "\n"+name+"\n")
+}
 
 func (s *Snapshot) namesMatching(field Field, needle string) []string {
 	var names []string

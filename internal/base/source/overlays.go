@@ -1,6 +1,10 @@
 package source
 
-import "pith/internal/base/glob"
+import (
+	"strings"
+
+	"pith/internal/base/glob"
+)
 
 // Overlays is the overlays that apply to one call. The zero value changes nothing.
 type Overlays struct {
@@ -55,4 +59,14 @@ func (l Overlays) Flag(path string) string {
 		return " [outdated]"
 	}
 	return ""
+}
+
+// Moved is the overlays of a folder whose files are shown under another path.
+func (l Overlays) Moved(folder, shownAs string) Overlays {
+	return Overlays{Key: l.Key, Mark: func(path string) Mark {
+		if mark := l.Of(path); mark != (Mark{}) {
+			return mark
+		}
+		return l.Of(folder + strings.TrimPrefix(path, shownAs))
+	}}
 }

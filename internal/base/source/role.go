@@ -1,6 +1,7 @@
 package source
 
 import (
+	"bytes"
 	"path"
 	"slices"
 	"strings"
@@ -23,6 +24,25 @@ const (
 
 // IsTest reports whether a path is that of a test, or of its fixtures.
 func IsTest(file string) bool { return RoleOf(file)&Test != 0 }
+
+// InInlineTests reports whether an offset lies in the tests that end a Rust file.
+func InInlineTests(file string, content []byte, offset int) bool {
+	if path.Ext(file) != ".rs" {
+		return false
+	}
+	_, after, found := bytes.Cut(content[:offset], []byte("\n#[cfg(test)]"))
+	return found && bytes.HasPrefix(bytes.TrimSpace(after), []byte("mod ")) && !bytes.Contains(after, []byte("\n}"))
+}
+
+// IsTranslation reports whether a path is that of a program's texts in some language.
+func IsTranslation(file string) bool {
+	if hasSuffix(file, ".po", ".pot", ".xliff", ".xlf", ".arb", ".ftl", ".strings", ".resx") {
+		return true
+	}
+	return slices.ContainsFunc(strings.Split(path.Dir(file), "/"), func(folder string) bool {
+		return slices.Contains([]string{"locale", "locales", "_locales", "i18n", "l10n", "translations"}, folder)
+	}) && (RoleOf(file)&(Data|Prose) != 0 || hasSuffix(file, ".properties"))
+}
 
 // RoleOf reads a path by the conventions of the common languages.
 func RoleOf(file string) Role {

@@ -15,7 +15,7 @@ import (
 type openFolder struct{ fd int }
 
 func (w *Workspace) openFolder(rel string) (openFolder, error) {
-	fd, err := unix.Openat(int(w.folder.Fd()), "./"+rel, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_NOFOLLOW|unix.O_CLOEXEC, 0)
+	fd, err := unix.Openat(int(w.folder.Fd()), "./"+w.onDisk(rel), unix.O_RDONLY|unix.O_DIRECTORY|unix.O_NOFOLLOW|unix.O_CLOEXEC, 0)
 	return openFolder{fd}, err
 }
 

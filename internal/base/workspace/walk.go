@@ -85,9 +85,9 @@ func (w *walk) run(ctx context.Context) (*folder, error) {
 // rootFolder applies the rules of a repository that lies above the root. A root
 // that they ignore altogether was chosen on purpose, and stands alone.
 func (w *walk) rootFolder() *folder {
-	alone := &folder{checkout: &checkout{}}
+	alone := &folder{path: w.workspace.mount.Prefix, checkout: &checkout{}}
 	repo, found := enclosingRepository(w.workspace.dir)
-	if !found || repo.top == w.workspace.dir {
+	if !found || repo.top == w.workspace.dir || w.workspace.mount.Dir != "" {
 		return alone
 	}
 	below, _ := Within(repo.top, w.workspace.dir)
@@ -147,7 +147,7 @@ func (w *walk) read(f *folder, first bool) {
 		}
 		return
 	}
-	if first {
+	if first && w.workspace.mount.Dir == "" {
 		w.takeRules(f, children)
 	}
 	if f.foreign {
@@ -157,7 +157,7 @@ func (w *walk) read(f *folder, first bool) {
 	f.entries = make([]Entry, 0, len(children))
 	prefix := prefixOf(f.path)
 	for _, child := range children {
-		if !isPrivateName(child.name) {
+		if !isPrivateName(child.name) && w.workspace.lists(prefix+child.name) {
 			w.admit(f, opened, child, prefix+child.name)
 		}
 	}

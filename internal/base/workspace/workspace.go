@@ -33,6 +33,7 @@ type Workspace struct {
 	dir    string
 	root   *os.Root
 	folder *os.File
+	mount  Mount
 
 	gitIndexes sync.Map // git folder to knownIndex
 	watched    watchedTree
@@ -111,7 +112,9 @@ func (w *Workspace) Dir() string { return w.dir }
 func (w *Workspace) Root() *os.Root { return w.root }
 
 // Abs is the absolute form of a path relative to the root.
-func (w *Workspace) Abs(rel string) string { return filepath.Join(w.dir, filepath.FromSlash(rel)) }
+func (w *Workspace) Abs(rel string) string {
+	return filepath.Join(w.dir, filepath.FromSlash(w.onDisk(rel)))
+}
 
 // Moved reports whether the root's path no longer leads to the opened folder.
 func (w *Workspace) Moved() bool {
@@ -160,12 +163,12 @@ func (w *Workspace) relative(path string) (string, error) {
 	}
 	absolute := path
 	if !filepath.IsAbs(path) {
-		absolute = filepath.Join(w.dir, path)
+		absolute = w.Abs(path)
 	}
-	if rel, inside := Within(w.dir, absolute); inside {
+	if rel, inside := w.within(absolute); inside {
 		return rel, nil
 	}
-	if rel, inside := Within(w.dir, RealPath(absolute)); inside {
+	if rel, inside := w.within(RealPath(absolute)); inside {
 		return rel, nil
 	}
 	return "", w.outside(path)
@@ -177,7 +180,7 @@ func (w *Workspace) Real(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if rel, inside := Within(w.dir, RealPath(w.Abs(rel))); inside {
+	if rel, inside := w.within(RealPath(w.Abs(rel))); inside {
 		return rel, nil
 	}
 	return "", w.outside(path)
@@ -212,7 +215,7 @@ func IsMissing(err error) bool {
 
 // Stat describes a file or folder inside the root, following symlinks.
 func (w *Workspace) Stat(rel string) (fs.FileInfo, error) {
-	info, err := w.root.Stat(filepath.FromSlash(rel))
+	info, err := w.root.Stat(filepath.FromSlash(w.onDisk(rel)))
 	if err == nil || errors.Is(err, fs.ErrNotExist) {
 		return info, err
 	}
@@ -220,19 +223,19 @@ func (w *Workspace) Stat(rel string) (fs.FileInfo, error) {
 	if rel, err = w.Real(rel); err != nil {
 		return nil, err
 	}
-	return w.root.Stat(filepath.FromSlash(rel))
+	return w.root.Stat(filepath.FromSlash(w.onDisk(rel)))
 }
 
 // OpenFile opens a regular file inside the root for reading. It never waits on
 // a FIFO or a device.
 func (w *Workspace) OpenFile(rel string) (*os.File, fs.FileInfo, error) {
-	file, err := w.root.OpenFile(filepath.FromSlash(rel), os.O_RDONLY|nonBlocking, 0)
+	file, err := w.root.OpenFile(filepath.FromSlash(w.onDisk(rel)), os.O_RDONLY|nonBlocking, 0)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		target, outside := w.Real(rel)
 		if outside != nil {
 			return nil, nil, outside
 		}
-		file, err = w.root.OpenFile(filepath.FromSlash(target), os.O_RDONLY|nonBlocking, 0)
+		file, err = w.root.OpenFile(filepath.FromSlash(w.onDisk(target)), os.O_RDONLY|nonBlocking, 0)
 	}
 	if err != nil {
 		return nil, nil, fmt.Errorf("%s: %w", rel, cause(err))
@@ -256,7 +259,7 @@ func (w *Workspace) ReadFile(rel string) ([]byte, error) { return w.ReadInto(nil
 
 // ReadInto is ReadFile that uses buffer's memory when it is large enough.
 func (w *Workspace) ReadInto(buffer []byte, rel string) ([]byte, error) {
-	if data, ok := w.readFast(buffer, rel); ok {
+	if data, ok := w.readFast(buffer, w.onDisk(rel)); ok {
 		return data, nil
 	}
 	file, info, err := w.OpenFile(rel)

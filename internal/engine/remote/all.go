@@ -1,6 +1,7 @@
 package remote
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -34,7 +35,7 @@ func SearchAll(ctx context.Context, p *engine.Project, request engine.SearchRequ
 	if len(entries) == 0 {
 		return nil, fmt.Errorf("no project is registered; %s finds some", next.Projects.Action("scan"))
 	}
-	request.Prefetch = false
+	request.Prefetch, request.Full, request.TopK = false, false, cmp.Or(request.TopK, search.DefaultTopK)
 	// A path as the reply prints it starts with its project's name.
 	name, inside, _ := strings.Cut(request.Path, "/")
 	if i := slices.IndexFunc(entries, func(entry registry.Entry) bool { return entry.Name == name }); i >= 0 {

@@ -2,6 +2,7 @@ package remote
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -31,6 +32,8 @@ func connect(p *engine.Project, entry registry.Entry) (*zoekt.Client, error) {
 // SearchZoekt answers from a copy of the files that a server finds. That is how
 // a server gets pith's ranking, outlines and budgets.
 func SearchZoekt(ctx context.Context, p *engine.Project, server registry.Entry, request engine.SearchRequest) (engine.Result, error) {
+	// The copy holds too few files to say who calls what.
+	request.Full = false
 	files, err := fetchMatches(ctx, p, server, &request)
 	if err != nil {
 		return nil, err
@@ -40,6 +43,9 @@ func SearchZoekt(ctx context.Context, p *engine.Project, server registry.Entry, 
 
 // ReadZoekt reads from a copy of a server's file.
 func ReadZoekt(ctx context.Context, p *engine.Project, server registry.Entry, request engine.ReadRequest) (engine.Result, error) {
+	if request.Path == "" {
+		return nil, errors.New("targets do not work on Zoekt; give file_path")
+	}
 	paths := []string{request.Path}
 	files, err := fetchNamed(ctx, p, server, paths)
 	if request.Path = paths[0]; err != nil {
@@ -62,6 +68,9 @@ func fetchMatches(ctx context.Context, p *engine.Project, server registry.Entry,
 	client, err := connect(p, server)
 	if err != nil {
 		return nil, err
+	}
+	if request.Grep.IgnoreCase || request.Grep.Literal || request.Grep.Multiline || request.Package != "" {
+		return nil, errors.New("ignore_case, literal, multiline and package do not work on Zoekt; write (?i) or escapes in the pattern")
 	}
 	asked := zoekt.Search{Action: request.Action, Query: request.Query, Path: request.Path, Limit: min(max(fetchedPerHit*request.TopK, fewestFetched), mostFetched)}
 	switch asked.Action {

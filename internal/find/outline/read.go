@@ -8,7 +8,9 @@ import (
 
 	"pith/internal/base/source"
 	"pith/internal/base/syntax"
+	"pith/internal/base/syntax/decl"
 	"pith/internal/base/text"
+	"pith/internal/find/snippet"
 )
 
 // Selection is the part of a file to read. An empty one is the whole file.
@@ -16,6 +18,8 @@ type Selection struct {
 	Symbols []string
 	Lines   Ranges
 	Column  int // where the first line starts, in bytes from 1
+	// Around widens a single line to the function that holds it, and marks it.
+	Around bool
 }
 
 // Excerpt is some lines of a file, exactly as they are.
@@ -24,8 +28,10 @@ type Excerpt struct {
 	Start  int    `json:"start"`
 	End    int    `json:"end"`
 	Text   string `json:"text"`
+	Marked []int  `json:"marked,omitempty"`
 
-	skipped int // bytes of the first line
+	skipped int              // bytes of the first line
+	snippet *snippet.Snippet // stands in for a long function around a marked line
 }
 
 // Reading is the answer to a read.
@@ -41,6 +47,9 @@ type Reading struct {
 	Diff      string   `json:"diff,omitempty"`
 	Map       *Map     `json:"map,omitempty"` // for a file that is too large to come whole
 	Notes     []string `json:"notes,omitempty"`
+
+	// Numbered puts each line's number before it.
+	Numbered bool `json:"-"`
 
 	flag string
 }
@@ -69,6 +78,8 @@ func Read(document *source.Document, overlays source.Overlays, selection Selecti
 	for _, lines := range selection.Lines {
 		if lines.Start > max(r.Lines, 1) {
 			r.Notes = append(r.Notes, fmt.Sprintf("%s has %s, so there is no line %d", r.Path, text.Plural(r.Lines, "line"), lines.Start))
+		} else if selection.Around && lines.Start == lines.End && r.Lines > 0 {
+			r.addAround(document, lines.Start)
 		} else {
 			r.add(document, "", lines.Start, min(lines.End, r.Lines))
 		}
@@ -88,6 +99,36 @@ func (r *Reading) add(document *source.Document, symbol string, start, end int) 
 	if !slices.ContainsFunc(r.Excerpts, func(e Excerpt) bool { return e.Start <= start && end <= e.End }) {
 		r.Excerpts = append(r.Excerpts, Excerpt{Symbol: symbol, Start: start, End: end, Text: string(document.Lines.Span(start, end))})
 	}
+}
+
+// addAround takes the innermost function, else a short symbol, else the lines nearby.
+func (r *Reading) addAround(document *source.Document, line int) {
+	const nearby, longestType = 12, 80
+	e := Excerpt{Start: max(line-nearby, 1), End: min(line+nearby, r.Lines), Marked: []int{line}}
+	for _, symbol := range document.Outline.Symbols {
+		isFunction, lines := decl.IsCallable(symbol.Kind), symbol.End-symbol.Start+1
+		// A field, or a callback of a line or two, says little without what holds it.
+		isTiny := lines <= 3 && e.Symbol != "" && (!isFunction || decl.IsCallable(document.Outline.Symbols[max(symbol.Parent, 0)].Kind))
+		if symbol.Start <= line && line <= symbol.End && !isTiny && (isFunction || lines <= longestType) {
+			e.Symbol, e.Start, e.End = symbol.Qualified, symbol.Start, symbol.End
+		}
+	}
+	e.Text, e.snippet = string(document.Lines.Span(e.Start, e.End)), snippet.New(document, e.Start, e.End, e.Marked)
+	e.snippet.Marked = line
+	r.Excerpts = append(r.Excerpts, e)
+}
+
+// Absorbs reports whether r holds the one excerpt of another reading, whose marks it then takes.
+func (r *Reading) Absorbs(other *Reading) bool {
+	if r.Path != other.Path || len(other.Excerpts) != 1 {
+		return false
+	}
+	inner := other.Excerpts[0]
+	at := slices.IndexFunc(r.Excerpts, func(e Excerpt) bool { return e.Start <= inner.Start && inner.End <= e.End })
+	if at >= 0 {
+		r.Excerpts[at].Marked = append(r.Excerpts[at].Marked, inner.Marked...)
+	}
+	return at >= 0
 }
 
 // rejoined mends the titles that were split at their commas, as any list of names is.

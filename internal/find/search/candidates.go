@@ -156,7 +156,7 @@ func (r *ranker) best(limit int) (chosen []candidate, matching, hidden int) {
 		chosen = chosen[:min(len(chosen), limit)]
 	}
 	for _, rank := range hiddenRanks {
-		if shown := r.request.TopK + runnersUp; len(chosen) < shown || rank >= chosen[shown-1].rank() {
+		if shown := r.request.wanted(); len(chosen) < shown || rank >= chosen[shown-1].rank() {
 			hidden++
 		}
 	}

@@ -15,7 +15,6 @@ import (
 )
 
 const (
-	runnersUp = 3
 	// The first hit is usually the answer, so it shows the most lines.
 	linesShown, linesAfterFirst = 4, 2
 	// filesRead is how many files have their symbols ranked, at least.
@@ -46,7 +45,7 @@ func Code(ctx context.Context, view *source.View, request Request) (*Result, err
 	r := &ranker{Ranking: cmp.Or(request.Ranking, &DefaultRanking), view: view, request: request}
 	r.query = parseQuery(request.Query, r.Ranking)
 	r.weigh()
-	wanted := min(request.TopK, mostFilesRead) + runnersUp
+	wanted := request.wanted()
 	var files []candidate
 	files, result.Files, result.Hidden = r.best(max(filesRead, wanted))
 	if result.Files == 0 && strings.TrimSpace(request.Query) != "" {
@@ -65,14 +64,24 @@ func Code(ctx context.Context, view *source.View, request Request) (*Result, err
 		return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Start, b.Start), cmp.Compare(b.End, a.End))
 	})
 	for _, hit := range hits[:min(wanted, len(hits))] {
+		hit.IsAsked = hit.defines && r.isLookUp
 		result.add(hit.Hit, request.TopK)
 	}
 	result.Confidence = confidenceOf(request.Query, result)
 	return result, nil
 }
 
+// wanted is how many hits to rank, with the runners-up.
+func (r Request) wanted() int {
+	const runnersUp = 3
+	return max(min(r.TopK, mostFilesRead)+runnersUp, r.LeastHits)
+}
+
 // add takes the next ranked hit.
 func (r *Result) add(hit Hit, topK int) {
+	for _, line := range hit.Lines {
+		hit.KeyLines = append(hit.KeyLines, line.Number)
+	}
 	if hit.Score = round(hit.Score); len(r.Results) >= topK {
 		hit.Lines = nil
 		r.RunnersUp = append(r.RunnersUp, hit)

@@ -39,12 +39,16 @@ func (r *Result) IsRanked() bool { return r.Action != ActionExact && r.Action !=
 
 // Merge adds up answers to one search, and takes their hits by turns.
 func Merge(parts []Part, topK int) *Merged {
-	merged := &Merged{Result: Result{Action: parts[0].Result.Action, scope: parts[0].Result.scope}, Results: []ProjectHit{}}
+	merged := &Merged{Result: Result{Action: parts[0].Result.Action, scope: parts[0].Result.scope, grep: parts[0].Result.grep}, Results: []ProjectHit{}}
 	overlays := map[string]source.Overlays{}
 	for _, part := range parts {
 		merged.Projects, overlays[part.Project] = append(merged.Projects, part.Project), part.Result.overlays
 		merged.Files += part.Result.Files
 		merged.Matches += part.Result.Matches
+		for _, file := range part.Result.MatchingFiles {
+			file.Path = part.Project + "/" + file.Path
+			merged.MatchingFiles = append(merged.MatchingFiles, file)
+		}
 		merged.Hidden += part.Result.Hidden
 		merged.skipped = append(merged.skipped, part.Result.skipped...)
 		for _, note := range part.Result.Notes {
@@ -120,5 +124,10 @@ func (m *Merged) Render(page *budget.Page) {
 	page.Within(page.Left()/3, func(part *budget.Page) { part.Lines(m.Failures, "raise max_tokens") })
 	shown := m.Result
 	shown.Results, shown.RunnersUp = named(m.Results), named(m.RunnersUp)
+	// The files with lines come first, in the order of their lines.
+	place := func(file MatchingFile) uint {
+		return uint(slices.IndexFunc(shown.Results, func(hit Hit) bool { return hit.Path == file.Path }))
+	} //nolint:gosec // -1 is meant to sort last
+	shown.MatchingFiles = slices.SortedStableFunc(slices.Values(m.MatchingFiles), func(a, b MatchingFile) int { return cmp.Compare(place(a), place(b)) })
 	shown.Render(page)
 }

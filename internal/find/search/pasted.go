@@ -15,7 +15,7 @@ import (
 // rankPasted fills a result with the functions that an issue's fix is likely to change.
 func rankPasted(ctx context.Context, view *source.View, request Request, result *Result) error {
 	ranking, err := localize.Run(ctx, view, localize.Request{
-		Text: request.Query, Scope: request.Scope, Hits: min(request.TopK, mostFilesRead) + runnersUp,
+		Text: request.Query, Scope: request.Scope, Hits: request.wanted(),
 		Explain: request.Explain, Meaning: request.Meaning, Imports: cmp.Or(request.Imports, &imports.Cache{}),
 	})
 	if err != nil {

@@ -45,7 +45,7 @@ func parseQuery(text string, ranking *Ranking) *query {
 	q := &query{whole: bare(text)}
 	q.readNames(text)
 	all := words.Split(text)
-	telling := slices.DeleteFunc(slices.Clone(all), isFiller)
+	telling := slices.DeleteFunc(slices.Clone(all), IsFiller)
 	if q.isLookUp || len(telling) == 0 {
 		telling = all
 	}
@@ -96,7 +96,7 @@ func (q *query) joinNeighbours(all []string, ranking *Ranking) {
 		if i >= 1 {
 			join(all[i-1:i+1], words.Stem(all[i-1]+all[i]), ranking.Compound)
 		}
-		if i >= 2 && !slices.ContainsFunc(all[i-2:i+1], isFiller) {
+		if i >= 2 && !slices.ContainsFunc(all[i-2:i+1], IsFiller) {
 			join(all[i-2:i+1], all[i-2][:1]+all[i-1][:1]+all[i][:1], ranking.Abbreviation)
 		}
 	}

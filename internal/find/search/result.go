@@ -24,8 +24,13 @@ type Hit struct {
 	// Probability is, for a pasted issue, how likely this is the one place to change.
 	Probability float64 `json:"probability,omitempty"`
 	Lines       []Line  `json:"lines,omitempty"`
+	Context     []Line  `json:"context,omitempty"` // the lines around a match
 	Skipped     string  `json:"skipped,omitempty"` // why a file that was found by its name is not searched
 	Explain     string  `json:"explain,omitempty"`
+	// KeyLines are the numbers of the lines that matter, best first.
+	KeyLines []int `json:"-"`
+	// IsAsked says that the query is one name, and that this defines it.
+	IsAsked bool `json:"-"`
 
 	enclosing string // the symbol's lines, for a match of a pattern
 }
@@ -41,6 +46,8 @@ type Result struct {
 	Action    string `json:"action"`
 	Results   []Hit  `json:"results"`
 	RunnersUp []Hit  `json:"runners_up,omitempty"`
+	// MatchingFiles is, for a pattern, the files that match, from the first that has lines in Results.
+	MatchingFiles []MatchingFile `json:"files,omitempty"`
 	// Confidence is how often a ranking like this one starts with a right file. See Sure.
 	Confidence float64 `json:"confidence,omitempty"`
 	// Files and Matches are totals: the files that match, and for a pattern, the lines.
@@ -52,6 +59,7 @@ type Result struct {
 
 	skipped  index.Skipped
 	scope    string
+	grep     Grep
 	overlays source.Overlays
 }
 
@@ -65,6 +73,21 @@ const (
 
 // Render prints the hits, and what kept any from being found or shown.
 func (r *Result) Render(page *budget.Page) {
+	r.RenderNotes(page)
+	switch {
+	case r.Action == ActionExact && r.Files > 0:
+		r.renderMatches(page)
+	case len(r.Results) == 0:
+		page.Must(r.nothingFound())
+	case r.Action == ActionFiles:
+		r.renderFiles(page)
+	default:
+		r.renderRanked(page)
+	}
+}
+
+// RenderNotes prints all but the hits.
+func (r *Result) RenderNotes(page *budget.Page) {
 	for _, note := range r.Notes {
 		page.Must(note)
 	}
@@ -75,16 +98,6 @@ func (r *Result) Render(page *budget.Page) {
 	if len(r.skipped) > 0 && (r.Action == ActionExact || r.Action != ActionFiles && len(r.Results) == 0) {
 		page.Footer("not searched: " + r.skipped.String())
 	}
-	switch {
-	case len(r.Results) == 0:
-		page.Must(r.nothingFound())
-	case r.Action == ActionExact:
-		r.renderMatches(page)
-	case r.Action == ActionFiles:
-		r.renderFiles(page)
-	default:
-		r.renderRanked(page)
-	}
 }
 
 func (r *Result) nothingFound() string {
@@ -94,7 +107,7 @@ func (r *Result) nothingFound() string {
 	}
 	switch r.Action {
 	case ActionExact:
-		return "no matches" + where + "; a match lies within one line, (?i) ignores case, and action=code takes plain words"
+		return "no matches" + where + "; ignore_case and multiline widen it, and action=code takes plain words"
 	case ActionFiles:
 		return "no file's path matches" + where + "; action=code searches their text"
 	default:
@@ -159,54 +172,6 @@ func (r *Result) renderFiles(page *budget.Page) {
 		return r.heading(hits[i])
 	}, func(shown int) string {
 		return fmt.Sprintf("… %s: raise max_tokens, or narrow path", text.Plural(len(hits)-shown, "more file"))
-	})
-}
-
-// renderMatches shares the budget between the files, so that one with many
-// matches does not push the others out.
-func (r *Result) renderMatches(page *budget.Page) {
-	const leastShare = 80
-	var files [][]Hit
-	for i, hit := range r.Results {
-		if i == 0 || hit.Path != r.Results[i-1].Path {
-			files = append(files, nil)
-		}
-		files[len(files)-1] = append(files[len(files)-1], hit)
-	}
-	page.Must(fmt.Sprintf("%s in %s", text.Plural(r.Matches, "matching line"), text.Plural(r.Files, "file")))
-	rest := func(shown int) string {
-		if shown < len(files) {
-			return fmt.Sprintf("… %s: raise max_tokens, or narrow path", text.Plural(r.Files-shown, "more file"))
-		}
-		return fmt.Sprintf("… %s: top_k=%d", text.Plural(r.Files-shown, "more file"), r.Files)
-	}
-	reserve, shown := budget.Count(rest(0)), 0
-	for ; shown < len(files); shown++ {
-		room := page.Left() - reserve
-		whole := budget.Fit(max(room/(len(files)-shown), min(room, leastShare), 1), func(part *budget.Page) { r.renderFileMatches(part, files[shown]) })
-		if shown > 0 && (room < leastShare && strings.Contains(whole, "\n… ") || !strings.HasPrefix(whole, budget.Printable(files[shown][0].Path))) || !page.Add(whole) {
-			break
-		}
-	}
-	if shown < r.Files {
-		page.Must(rest(shown))
-	}
-}
-
-func (r *Result) renderFileMatches(page *budget.Page, hits []Hit) {
-	page.Must(hits[0].Path + r.overlays.Flag(hits[0].Path))
-	page.List(len(hits), func(i int) string {
-		if hit := hits[i]; hit.Symbol != "" && (i == 0 || hits[i-1].enclosing != hit.enclosing) {
-			return fmt.Sprintf(" in %s %s\n%s", text.Shorten(hit.Symbol, longestLine), hit.enclosing, hit.Lines[0])
-		} else if hit.Symbol == "" && i > 0 && hits[i-1].Symbol != "" {
-			return " at top level\n" + hit.Lines[0].String()
-		}
-		return hits[i].Lines[0].String()
-	}, func(shown int) string {
-		if r.scope == hits[0].Path {
-			return fmt.Sprintf("… %d more from line %d: raise max_tokens", len(hits)-shown, hits[shown].Start)
-		}
-		return fmt.Sprintf("… %d more from line %d: path=%q, or raise max_tokens", len(hits)-shown, hits[shown].Start, hits[0].Path)
 	})
 }
 

@@ -20,6 +20,9 @@ const (
 	maxPatternLength = 8 << 10
 )
 
+// DefaultTopK is how many hits a brief reply has.
+const DefaultTopK = 3
+
 // Request is one search.
 type Request struct {
 	Query   string
@@ -29,6 +32,11 @@ type Request struct {
 	Ranking *Ranking       // nil for the default
 	Imports *imports.Cache // for a pasted issue; nil works, but keeps nothing
 	Meaning Meaning        // nil for words alone
+	// LeastHits asks for more runners-up, so that there are this many hits in all.
+	LeastHits int
+	Grep
+	// MaxTokens is the reply's budget, past which a pattern's lines need not be listed.
+	MaxTokens int
 }
 
 // Meaning says how near the text of each file is to the query, by a model.

@@ -2,8 +2,8 @@ package search
 
 import "pith/internal/base/words"
 
-// isFiller is the words that make a question and say nothing of its subject.
-func isFiller(word string) bool {
+// IsFiller is the words that make a question and say nothing of its subject.
+func IsFiller(word string) bool {
 	return words.IsStop(word) || words.Among(word, "being done them those could would via across between through within using used per each"+
 		" other work works happen happens implemented defined")
 }

@@ -18,6 +18,10 @@ type Detail struct {
 	// Depth is the number of levels of members.
 	Depth int
 	Body  bool
+	// Head gives the whole doc and signature, for code that the reader does not own.
+	Head bool
+	// AreCopies, if set, tells the files that are builds of one source.
+	AreCopies func(a, b string) bool
 }
 
 // Result lists definitions.
@@ -36,10 +40,14 @@ type Definition struct {
 	Path string `json:"path"`
 	syntax.Symbol
 	Body     string       `json:"body,omitempty"`
+	Head     string       `json:"head,omitempty"`
 	Children []Definition `json:"children,omitempty"`
 
 	flag string
 }
+
+// mostHeads bounds the definitions that come with their docs.
+const mostHeads = 3
 
 // List answers a query for a reader.
 func List(ctx context.Context, view *source.View, query Query, detail Detail) (*Result, error) {
@@ -48,18 +56,27 @@ func List(ctx context.Context, view *source.View, query Query, detail Detail) (*
 		return nil, err
 	}
 	result := &Result{Results: []Definition{}, Hidden: found.Hidden, Unparsed: found.Unparsed, namePath: query.NamePath}
-	for _, match := range found.Matches {
+	if detail.AreCopies != nil {
+		found.Matches = withoutCopies(found.Matches, detail.AreCopies)
+	}
+	for i, match := range found.Matches {
 		definition := describe(match, detail.Depth)
 		if detail.Depth > 0 {
 			definition.Children = append(definition.Children, methodsElsewhere(ctx, view, match)...)
 		}
-		if definition.flag = view.Overlays.Flag(match.Path); detail.Body {
+		if definition.flag = view.Overlays.Flag(match.Path); detail.Body || detail.Head && detail.Depth == 0 && i < mostHeads {
 			content, err := view.Text(match.Path)
 			if err != nil {
 				return nil, err
 			}
 			lines := text.NewLines(content)
-			definition.Body = string(lines.Span(min(definition.Start, lines.Count()), min(definition.End, lines.Count())))
+			if definition.End > lines.Count() {
+				return nil, fmt.Errorf("%s changed during the call; ask again", match.Path)
+			} else if detail.Body {
+				definition.Body = string(lines.Span(definition.Start, definition.End))
+			} else {
+				definition.Head = string(lines.Span(definition.Start, headEnd(lines, match)))
+			}
 		}
 		result.Results = append(result.Results, definition)
 	}
@@ -94,7 +111,7 @@ func (r *Result) Render(page *budget.Page) {
 	rest := r.Results
 	// Bodies and members come whole while they fit; the others keep their first line.
 	const roomForRest = 60
-	for len(rest) > 0 && (rest[0].Body != "" || len(rest[0].Children) > 0) {
+	for len(rest) > 0 && (rest[0].text() != "" || len(rest[0].Children) > 0) {
 		room := page.Left()
 		if len(rest) > 1 {
 			room -= min(roomForRest, room/3)
@@ -117,6 +134,8 @@ func NotFound(namePath string, nearest []string) string {
 	}
 	return fmt.Sprintf("no symbol %s; try %s with substring_matching=true, or %s", text.Shorten(namePath, 200), next.FindSymbol, next.Search)
 }
+
+func (d Definition) text() string { return d.Body + d.Head }
 
 func (d Definition) heading() string {
 	return fmt.Sprintf("%s:%s%s %s %s", d.Path, text.Range(d.Start, d.End), d.flag, d.Kind, d.Qualified)
@@ -141,8 +160,8 @@ func (d Definition) brief() string {
 }
 
 func (d Definition) lines() []string {
-	if d.Body != "" {
-		return slices.Insert(slices.Collect(strings.Lines(d.Body)), 0, d.heading()+"\n")
+	if d.text() != "" {
+		return slices.Insert(slices.Collect(strings.Lines(d.text())), 0, d.heading()+"\n")
 	}
 	return append([]string{d.summary() + "\n"}, d.memberLines("  ")...)
 }
@@ -168,7 +187,7 @@ func (d Definition) full() string { return strings.Join(d.lines(), "") }
 func (d Definition) render(page *budget.Page) {
 	lines := d.lines()
 	page.List(len(lines), func(i int) string { return lines[i] }, func(shown int) string {
-		if d.Body == "" {
+		if d.text() == "" {
 			return fmt.Sprintf("… %d more members: raise max_tokens", len(lines)-shown)
 		}
 		first := d.Start + max(shown-1, 0)

@@ -80,7 +80,7 @@ func (a *app) addPassedFlags(command *cobra.Command, gateway *tool.Tool, global 
 		}
 		for _, param := range target.Params() {
 			for _, name := range append([]string{param.Name}, param.Aliases...) {
-				if command.Flags().Lookup(name) != nil || global.Lookup(kebab(name)) != nil || name == "stdin" {
+				if command.Flags().Lookup(name) != nil || global.Lookup(kebab(name)) != nil || name == "stdin" || isShort(name) {
 					continue
 				}
 				value := &argumentFlag{param: tool.Param{Name: name, Type: param.Type}}
@@ -117,7 +117,7 @@ func addArgumentFlags(command *cobra.Command, params []tool.Param, global *pflag
 	aliases := map[string]string{}
 	for _, param := range params {
 		for _, alias := range param.Aliases {
-			if global.Lookup(kebab(alias)) == nil {
+			if global.Lookup(kebab(alias)) == nil && !isShort(alias) {
 				aliases[kebab(alias)] = kebab(param.Name)
 			}
 		}
@@ -133,7 +133,11 @@ func addArgumentFlags(command *cobra.Command, params []tool.Param, global *pflag
 	})
 	for _, param := range params {
 		value := &argumentFlag{param: param}
-		flag := command.Flags().VarPF(value, kebab(param.Name), "", explain(param))
+		short := ""
+		if at := slices.IndexFunc(param.Aliases, isShort); at >= 0 {
+			short = param.Aliases[at][1:]
+		}
+		flag := command.Flags().VarPF(value, kebab(param.Name), short, explain(param))
 		if param.Type == "boolean" {
 			flag.NoOptDefVal = "true"
 		}
@@ -144,6 +148,9 @@ func addArgumentFlags(command *cobra.Command, params []tool.Param, global *pflag
 	}
 	return flags
 }
+
+// isShort reports whether an alias is a flag of one letter, such as -i.
+func isShort(alias string) bool { return strings.HasPrefix(alias, "-") }
 
 // explain says all that is declared about an argument, in sentences.
 func explain(param tool.Param) string {

@@ -13,7 +13,7 @@ import (
 )
 
 // typedPaths are the arguments that may hold a path as a shell completes it.
-var typedPaths = []string{"file_path", "path", "relative_path", "file", "cwd", "move_to", "target", "scope"}
+var typedPaths = []string{"file_path", "path", "relative_path", "file", "cwd", "move_to", "target", "targets", "scope"}
 
 // workdir is the working folder, where it lies below the project's root. Tools
 // take paths from the root, but people type them from where they stand.

@@ -16,13 +16,14 @@ type findSymbolArgs struct {
 	IncludeBody  bool     `arg:"include_body" doc:"Give each definition's source."`
 	Substring    bool     `arg:"substring_matching" doc:"Match the last name in part, and in any letter case."`
 	IncludeKinds []string `arg:"include_kinds,names" doc:"Only these kinds: names such as function, method, class and type, or the numbers of the Language Server Protocol."`
+	Package      string   `arg:"package" doc:"An installed dependency to look in. Without it, those that the name may come from are tried when the project has no such symbol."`
 	ExcludeKinds []string `arg:"exclude_kinds,names,unlisted" doc:"Not these kinds."`
 }
 
 var findSymbolTool = tool.Define(tool.Spec{
 	Name:      "find_symbol",
 	Op:        next.FindSymbol,
-	Summary:   "Find definitions by name, best first.",
+	Summary:   "Find definitions by name, also in dependencies.",
 	Doc:       "Gives every definition of a name, with its place, kind and signature. See docs/symbols.md.",
 	Examples:  []string{"pith find-symbol Cart.total --include-body", "pith find-symbol /Cart --depth 1 --relative-path shop"},
 	Effect:    engine.Reads,
@@ -36,5 +37,5 @@ var findSymbolTool = tool.Define(tool.Spec{
 	if query.ExceptKinds, err = symbol.ParseKinds(a.ExcludeKinds); err != nil {
 		return nil, engine.Usagef("exclude_kinds: %v", err)
 	}
-	return p.FindSymbol(ctx, query, a.RelativePath, symbol.Detail{Depth: a.Depth, Body: a.IncludeBody})
+	return p.FindSymbol(ctx, engine.FindRequest{Query: query, Detail: symbol.Detail{Depth: a.Depth, Body: a.IncludeBody}, Path: a.RelativePath, Package: a.Package})
 })

@@ -20,6 +20,7 @@ var profiles = []tool.Profile{
 		Instructions:  "Search, then read only the symbols you need.",
 		Detail:        tool.Terse,
 		BudgetPercent: 50,
+		Presets:       map[string]tool.Preset{"search": {"detail": "brief", "max_tokens": 600}},
 	},
 	{
 		Name:         "full",

@@ -120,7 +120,7 @@ func (a projectArgs) passOn(ctx context.Context, call *tool.Call, target *tool.T
 		p.MaxTokens = call.Caller.Host.BudgetOf(target)
 	}
 	if a.Project == remote.All {
-		return remote.SearchAll(ctx, p, engine.SearchRequest(accepted[searchArgs](args)))
+		return remote.SearchAll(ctx, p, accepted[searchArgs](args).request())
 	}
 	entry, err := registry.Find(a.Project)
 	if err != nil {
@@ -131,9 +131,9 @@ func (a projectArgs) passOn(ctx context.Context, call *tool.Call, target *tool.T
 	switch {
 	case !entry.IsZoekt():
 	case target.Op == next.Search:
-		return remote.SearchZoekt(ctx, p, entry, engine.SearchRequest(accepted[searchArgs](args)))
+		return remote.SearchZoekt(ctx, p, entry, accepted[searchArgs](args).request())
 	case target.Op == next.Read:
-		return remote.ReadZoekt(ctx, p, entry, engine.ReadRequest(accepted[readArgs](args)))
+		return remote.ReadZoekt(ctx, p, entry, accepted[readArgs](args).request())
 	case target.Op == next.Outline:
 		return remote.OutlineZoekt(ctx, p, entry, engine.OutlineRequest(accepted[compressArgs](args)))
 	default:

@@ -42,8 +42,9 @@ func ReadTreeSettings(raw map[string]any) (config.TreeSettings, error) {
 }
 
 type baselineArgs struct {
-	Path string `arg:"path,positional" alias:"file_path,folder,dir" doc:"The folder or file to open. Without it, the whole project."`
-	Skip int    `arg:"skip,unlisted" min:"0" doc:"Leave out this many of the path's first entries, as its fold says."`
+	Path    string `arg:"path,positional" alias:"file_path,folder,dir" doc:"The folder or file to open. Without it, the whole project."`
+	Skip    int    `arg:"skip,unlisted" min:"0" doc:"Leave out this many of the path's first entries, as its fold says."`
+	Package string `arg:"package,rare" doc:"An installed dependency to show, in place of the project."`
 	treeArgs
 }
 
@@ -57,7 +58,7 @@ var getBaselineTool = tool.Define(tool.Spec{
 	Effect:    engine.Reads,
 	MaxTokens: 2000,
 }, func(ctx context.Context, p *engine.Project, a baselineArgs) (engine.Result, error) {
-	return p.Overview(ctx, config.TreeSettings(a.treeArgs), a.Path, a.Skip)
+	return p.Overview(ctx, config.TreeSettings(a.treeArgs), a.Package, a.Path, a.Skip)
 })
 
 var checkTool = tool.Define(tool.Spec{

@@ -17,6 +17,7 @@ var c3Tools = []string{
 // c3Presets keeps C3's behaviour where pith's own defaults differ.
 var c3Presets = map[string]tool.Preset{
 	"validate": {"advisory": true},
+	"search":   {"detail": "brief", "max_tokens": 1200},
 }
 
 const c3Instructions = "Find code with c3_search, map a file with c3_compress, and c3_read just the symbols you need. " +

@@ -1,0 +1,177 @@
+package answer
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"pith/internal/base/next"
+	"pith/internal/base/source"
+	"pith/internal/base/syntax/decl"
+	"pith/internal/base/text"
+	"pith/internal/find/callgraph"
+	"pith/internal/find/search"
+)
+
+// Hop is a function on a call path. Line is where it calls the next, or for the last, where it is defined.
+type Hop struct {
+	Place
+	Line int    `json:"line"`
+	Code string `json:"code"`
+	// Doubt says why the call may not lead to the next hop.
+	Doubt string `json:"doubt,omitempty"`
+}
+
+var asksForFlow = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)\b(flows?|call (path|chain|graph)|path from|reach(es)?|leads? to|ends? up|gets? (to|from)|what happens|how (does|do|is|are))\b|^(trace|follow|from)\b|->|→`)
+})
+
+// The work that the search for one path may take.
+const (
+	namedWork   = 3 * callgraph.Glance
+	guessedWork = callgraph.Glance / 4
+)
+
+// follow finds the call paths among the named functions. A question about a flow
+// that names fewer than two has the best hits for its other ends.
+func (b *builder) follow(names []name, hits []search.Hit) {
+	var stops []*name
+	for i := range names {
+		if names[i].isFunction {
+			stops = append(stops, &names[i])
+		}
+	}
+	named := len(stops)
+	if named < 2 && isQuestion(b.Query) && asksForFlow().MatchString(b.Query) {
+		const mostStops = 5
+		for _, hit := range hits {
+			isStop := slices.ContainsFunc(stops, func(stop *name) bool { return slices.Contains(stop.places, placeOf(hit)) })
+			if len(stops) < mostStops && !isStop && decl.IsCallable(hit.Kind) && source.RoleOf(hit.Path) == 0 {
+				stops = append(stops, &name{places: []Place{placeOf(hit)}})
+			}
+		}
+	}
+	for i := 1; i < len(stops); i++ {
+		work := namedWork
+		if i >= named {
+			work = guessedWork
+		}
+		if !b.join(stops[:i], stops[i], work) && i < named {
+			b.Notes = append(b.Notes, fmt.Sprintf("no call path found between %s and %s; %s looks further, and says where the trail ends",
+				stops[i-1].written, stops[i].written, next.Impact.With("target", stops[i-1].written, "to", stops[i].written)))
+		}
+	}
+}
+
+// join looks for a path between a stop and the one before it, then any earlier one, in both directions.
+func (b *builder) join(earlier []*name, stop *name, work callgraph.Work) bool {
+	if slices.ContainsFunc(b.Paths, func(path []Hop) bool { return stop.choose(path) }) {
+		return true
+	}
+	groups := [][]*name{earlier[len(earlier)-1:]}
+	if len(earlier) > 1 {
+		groups = append(groups, earlier[:len(earlier)-1])
+	}
+	for _, group := range groups {
+		others, own := b.nodesOf(group...), b.nodesOf(stop)
+		for _, ends := range [][2][]callgraph.Node{{others, own}, {own, others}} {
+			route := b.Graph.Paths(ends[0], ends[1], work)
+			// A guess at every turn would join any two functions.
+			if len(route.Paths) == 0 || stop.written == "" && count(route.Paths[0], func(e callgraph.Edge) bool { return !e.Certain }) > 1 {
+				continue
+			}
+			path := hopsOf(route.Paths[0])
+			for _, end := range append(slices.Clone(group), stop) {
+				end.choose(path)
+			}
+			b.addPath(path)
+			return true
+		}
+	}
+	return false
+}
+
+// choose puts first the definition that lies on a path, if one does.
+func (n *name) choose(path []Hop) bool {
+	at := slices.IndexFunc(n.places, func(place Place) bool {
+		return slices.ContainsFunc(path, func(hop Hop) bool { return hop.Place == place })
+	})
+	if at >= 0 {
+		n.places[0], n.places[at] = n.places[at], n.places[0]
+	}
+	return at >= 0
+}
+
+func (b *builder) nodesOf(names ...*name) (nodes []callgraph.Node) {
+	for _, n := range names {
+		for _, place := range n.places {
+			outline, err := b.view.Outline(b.ctx, place.Path)
+			for i := 0; err == nil && i < len(outline.Symbols); i++ {
+				if symbol := &outline.Symbols[i]; symbol.Start == place.Start && symbol.Qualified == place.Symbol {
+					if node, found := b.Graph.Node(place.Path, symbol); found {
+						nodes = append(nodes, node)
+					}
+				}
+			}
+		}
+	}
+	return nodes
+}
+
+func hopsOf(edges []callgraph.Edge) (hops []Hop) {
+	at := func(n callgraph.Node, line int) Hop {
+		const longestCode = 160
+		hop := Hop{Place: Place{Path: n.File.Path, Start: line, End: line}, Line: line}
+		if n.Symbol != nil {
+			hop.Place = Place{n.File.Path, n.Start, n.End, n.Qualified}
+		}
+		hop.Code = text.Shorten(strings.TrimSpace(string(n.File.Lines.Line(line))), longestCode)
+		return hop
+	}
+	for _, edge := range edges {
+		hop := at(edge.From, edge.Line)
+		switch {
+		case edge.Callback:
+			hop.Doubt = "through a callback"
+		case edge.Dispatch:
+			hop.Doubt = "through an interface or base"
+		case !edge.Certain:
+			hop.Doubt = "possibly"
+		}
+		hops = append(hops, hop)
+	}
+	last := edges[len(edges)-1].To
+	return append(hops, at(last, last.Line))
+}
+
+// addPath makes one path of two where one ends at the other's start.
+func (b *builder) addPath(path []Hop) {
+	for i, known := range b.Paths {
+		if last := len(known) - 1; known[last].Place == path[0].Place {
+			b.Paths[i] = append(known[:last], path...)
+			return
+		}
+		if last := len(path) - 1; path[last].Place == known[0].Place {
+			b.Paths[i] = append(path[:last], known...)
+			return
+		}
+	}
+	b.Paths = append(b.Paths, path)
+}
+
+// addHops gives each function on a path a block, in the path's order.
+func (b *builder) addHops() {
+	var inOrder []*Block
+	for _, path := range b.Paths {
+		for _, hop := range path {
+			if block := b.add(hop.Place, nil, hopTokens); block != nil {
+				if block.keys = slices.Insert(block.keys, 0, hop.Line); !slices.Contains(inOrder, block) {
+					inOrder = append(inOrder, block)
+				}
+			}
+		}
+	}
+	b.Blocks = append(inOrder, slices.DeleteFunc(b.Blocks, func(block *Block) bool { return slices.Contains(inOrder, block) })...)
+}
