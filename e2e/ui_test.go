@@ -83,13 +83,26 @@ func TestReadOnlyDashboardChangesNothing(t *testing.T) {
 	t.Parallel()
 	user := newSandbox(t, cartProject(t))
 	user.ok("edit", "cart.py", "--old-string", "prices", "--new-string", "costs")
+	user.ok("memory", "add", "Rates are in tax.py")
+	user.ok("control", "pin", "cart.py")
+	testkit.Write(t, user.Dir, "tax.py", "rate = 20\n")
+	facts := user.ok("memory", "export")
+	testkit.Write(t, user.Dir, "cart.py", textOf(t, user.Dir, "cart.py")+"# changed\n")
 	page := user.serveDashboard("--read-only")
+	for _, operation := range []string{"sessions", "usage", "files", "sent", "overlays", "edits", "facts"} {
+		if status, answer, _ := page.send("call/"+operation, "{}", nil); status != http.StatusOK {
+			t.Errorf("%s: %s", operation, answer)
+		}
+	}
+	if got := user.ok("memory", "export"); !strings.HasPrefix(got, "stale overlay") || !strings.HasSuffix(got, facts) {
+		t.Errorf("want the agent's notice, and the facts %s; got %s", facts, got)
+	}
 	for operation, args := range map[string]string{"pin": `{"target":"cart.py"}`, "exclude": `{"target":"cart.py"}`, "undo": `{"id":1}`} {
 		if _, answer, _ := page.send("call/"+operation, `{"args":`+args+`}`, nil); !strings.Contains(answer, "--read-only") {
 			t.Errorf("%s: %s", operation, answer)
 		}
 	}
-	if _, answer, _ := page.send("about", "", nil); !strings.Contains(answer, `"refused":["pin","unpin","exclude","include","remove","undo"]`) {
+	if _, answer, _ := page.send("about", "", nil); !strings.Contains(answer, `"refused":["pin","unpin","exclude","include","remove","clear","undo"]`) {
 		t.Errorf("about: %s", answer)
 	}
 	if _, answer, _ := page.send("call/search", `{"args":{"query":"costs"}}`, nil); !strings.Contains(answer, "self.costs") {
@@ -133,7 +146,7 @@ func browse(t *testing.T, user *sandbox, scenario string) {
 	t.Helper()
 	node := needLibrary(t, "playwright-core", "node", "-e", `require.resolve("playwright-core")`)
 	program, _ := filepath.Abs("testdata/clients/dashboard.cjs")
-	browser := user.command(node, program, testkit.Need(t, "chromium"), user.serveDashboard().URL, scenario)
+	browser := user.command(node, program, testkit.Need(t, "chromium"), user.serveDashboard().URL, scenario, pithBinary(t))
 	// Chromium keeps a socket there, and the test's own folder has too long a path for one.
 	browser.Env = append(browser.Env, "TMPDIR="+os.TempDir())
 	if got := user.wait(browser); got.Code != 0 {
@@ -161,6 +174,30 @@ func TestDashboardInChromium(t *testing.T) {
 	if got := user.ok("control", "list"); !strings.Contains(got, "pin "+markup+".py") || !strings.Contains(got, "exclude app/[id]/") || strings.Contains(got, "cart.py") {
 		t.Errorf("the overlays are:\n%s", got)
 	}
+}
+
+func TestDashboardShowsAndSteersExactly(t *testing.T) {
+	t.Parallel()
+	if runtime.GOOS == "windows" {
+		t.Skip("a file's name cannot hold ? here")
+	}
+	long := "def first():\n    return 1\n"
+	for i := range 200 {
+		long += fmt.Sprintf("\ndef other%d():\n    return %[1]d\n", i)
+	}
+	root := testkit.Repo(t, map[string]string{
+		".gitignore": "local.txt\n", "local.txt": "mine\n", "gone.py": "old = 1\n", "notes.txt": "some notes\n", "more notes.txt": "more\n",
+		"long.py": long, "use.py": "from long import other7\n\nother7()\n", "pets.py": "def feed_puppy():\n    pass\n",
+		"lib/a.go": "package lib\n", "lib/a_test.go": "package lib\n", "lib/b.go": "package lib\n", "lib/deep/b_test.go": "package deep\n",
+		"solo/only.txt": "alone\n", "[id].tsx": "a\n", "i.tsx": "b\n", "what?.txt": "c\n", "whats.txt": "d\n", "a*.md": "e\n", "ab.md": "f\n", "open{.md": "g\n",
+	})
+	user := newSandbox(t, root)
+	user.ok("model", "pull", testkit.Model(t, testkit.StaticModel))
+	turn := `{"type":"session_meta","payload":{"id":"c1","cwd":%q}}
+{"type":"response_item","timestamp":"2026-01-02T03:04:05Z","payload":{"role":"user","content":[{"type":"input_text","text":"the walrus decision"}]}}
+`
+	testkit.Write(t, user.Home, ".codex/sessions/c1.jsonl", fmt.Sprintf(turn, root))
+	browse(t, user, "twoAgents")
 }
 
 func TestDashboardOnTenThousandFilesByKeyboard(t *testing.T) {

@@ -57,6 +57,9 @@ type Client struct {
 	Passive bool
 	// Unrecorded keeps the replies out of what the session was sent.
 	Unrecorded bool
+	// Actor, if set, is the session and agent under which the client's changes are
+	// logged, while it sees the project as Session does.
+	Actor string
 	// SchemaTokens is what the list of tools costs the client's agent.
 	SchemaTokens func() int
 }

@@ -17,7 +17,7 @@ import (
 // EditLog is the project's record of edits, which stamps new entries with this
 // call's session and origin.
 func (p *Project) EditLog(ctx context.Context) *editlog.Log {
-	session, _ := p.Session(ctx) // if the database fails, the log will say so itself
+	session, _ := p.author(ctx) // if the database fails, the log will say so itself
 	return &editlog.Log{Store: p.Store, Root: p.Root, Session: session.ID, Via: p.Origin}
 }
 

@@ -95,7 +95,10 @@ func (p *Project) ListFacts(ctx context.Context, r FactsRequest) (_ *memory.List
 	case "fetch":
 		listing.Heading, err = "", code.Check(ctx, facts)
 	case "ground":
-		err = errors.Join(p.Memory().AddMissingAnchors(ctx, code, facts), code.Check(ctx, facts))
+		if p.Allows(Writes) == nil && !p.Client.Passive {
+			err = p.Memory().AddMissingAnchors(ctx, code, facts)
+		}
+		err = errors.Join(err, code.Check(ctx, facts))
 		listing.Style, listing.Heading = memory.Grounded, memory.WorstFirst(facts)
 	}
 	listing.Facts = facts[listing.Offset:]

@@ -89,20 +89,28 @@ func (m *hashMemo) hash(files *workspace.Workspace, view *source.View, target st
 	return m.hashes[target]
 }
 
-// flagStale marks the overlays whose targets have changed, and returns those
-// that no one had marked. A call that took no view checks only the newest few,
+// newlyStale is the places in p.Active of the overlays whose targets have changed,
+// and that are not marked yet. A call that took no view checks only the newest few,
 // so that it never waits for the index.
-func (p *Project) flagStale(ctx context.Context) []overlay.Overlay {
+func (p *Project) newlyStale(ctx context.Context) (places []int) {
 	const mostWithoutView = 32
 	view, caller := p.view.current, p.OverlayCaller(ctx, p.Active)
-	var changed []overlay.Overlay
 	for i, o := range p.Active {
 		if o.Stale || o.Hash == "" || !o.AppliesTo(caller) || view == nil && i < len(p.Active)-mostWithoutView {
 			continue
 		}
 		if hash := hashesSlot.Get(p.State).hash(p.Workspace, view, o.Target); hash != "" && hash != o.Hash {
-			changed = append(changed, o)
+			places = append(places, i)
 		}
+	}
+	return places
+}
+
+// flagStale marks those overlays, and returns the ones that no one had marked.
+func (p *Project) flagStale(ctx context.Context) []overlay.Overlay {
+	var changed []overlay.Overlay
+	for _, i := range p.newlyStale(ctx) {
+		changed = append(changed, p.Active[i])
 	}
 	if len(changed) == 0 {
 		return nil
@@ -117,8 +125,15 @@ func (p *Project) RefreshOverlays(ctx context.Context) error {
 		if _, err := p.View(ctx); err != nil {
 			return err
 		}
-		p.flagStale(ctx)
 	}
+	if p.Client.Passive {
+		// A stored mark would use up the agent's notice.
+		for _, i := range p.newlyStale(ctx) {
+			p.Active[i].Stale = true
+		}
+		return nil
+	}
+	p.flagStale(ctx)
 	_ = p.OverlayStore().Prune(ctx) // expired overlays apply to no one, pruned or not
 	p.Active, _ = p.ActiveOverlays()
 	return nil

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"pith/internal/base/glob"
 	"pith/internal/base/next"
 	"pith/internal/base/text"
 	"pith/internal/keep/overlay"
@@ -17,6 +18,10 @@ import (
 type OverlayRequest struct {
 	// Action is an overlay.Operation, or list, history, clear or remove.
 	Action, Target, Value, Scope, Agent, Reason string
+	// Operation narrows what list, clear and remove pick.
+	Operation string
+	// Literal takes the target as a name. Minimal adds no overlay where removing one will do.
+	Literal, Minimal bool
 }
 
 // Steer lists or changes the overlays.
@@ -36,19 +41,21 @@ func (p *Project) Steer(ctx context.Context, r OverlayRequest) (_ Result, err er
 		return p.overlayHistory(ctx, r.Target)
 	case "clear", "remove":
 		err = p.removeOverlays(ctx, r, change)
-	case "unpin":
-		err = p.unpin(ctx, r, change)
 	default:
-		err = p.setOverlay(ctx, r, change)
+		if r.Minimal || r.Action == string(overlay.Unpin) {
+			err = p.reverse(ctx, r, change)
+		} else {
+			err = p.setOverlay(ctx, r, change)
+		}
 	}
 	p.logOverlays(ctx, change)
 	return change, err
 }
 
-// chooses reports whether an overlay has the target, scope and agent that were given.
+// chooses reports whether an overlay has the target, scope, agent and operation that were given.
 func (r OverlayRequest) chooses(o overlay.Overlay) bool {
 	return (r.Target == "" || o.HasTarget(r.Target)) && (r.Scope == "" || o.Scope == overlay.Layer(r.Scope)) &&
-		(r.Agent == "" || o.Agent == "" || o.Agent == r.Agent)
+		(r.Agent == "" || o.Agent == "" || o.Agent == r.Agent) && (r.Operation == "" || o.Operation == overlay.Operation(r.Operation))
 }
 
 func (r OverlayRequest) among(overlays []overlay.Overlay) []overlay.Overlay {
@@ -104,7 +111,8 @@ func (p *Project) setOverlay(ctx context.Context, r OverlayRequest, change *over
 
 // newOverlay also returns a caller that the overlay applies to.
 func (p *Project) newOverlay(ctx context.Context, r OverlayRequest) (overlay.Overlay, overlay.Caller, error) {
-	made, err := overlay.Overlay{Target: r.Target, Operation: overlay.Operation(r.Action), Value: r.Value, Scope: overlay.Layer(r.Scope), Reason: r.Reason}.Normalized()
+	literal := r.Literal && glob.IsWild(r.Target) || overlay.IsLiteral(p.Workspace, r.Target)
+	made, err := overlay.Overlay{Target: r.Target, Literal: literal, Operation: overlay.Operation(r.Action), Value: r.Value, Scope: overlay.Layer(r.Scope), Reason: r.Reason}.Normalized()
 	if err != nil {
 		return made, overlay.Caller{}, Usagef("%v", err)
 	}
@@ -149,23 +157,37 @@ func (p *Project) removeOverlays(ctx context.Context, r OverlayRequest, change *
 	return err
 }
 
-// unpin removes a target's pins. Where a wider or global pin would still hold
-// it, an unpin overlay is stored over that.
-func (p *Project) unpin(ctx context.Context, r OverlayRequest, change *overlay.Change) error {
-	_, owner, err := p.newOverlay(ctx, r)
+// reverse removes a target's opposite overlays, as unpin does its pins. Only where
+// that is not enough, as under a wider or global one, is an overlay stored.
+func (p *Project) reverse(ctx context.Context, r OverlayRequest, change *overlay.Change) error {
+	wanted, owner, err := p.newOverlay(ctx, r)
 	if err == nil {
 		err = p.dropOverlays(ctx, change, func(o overlay.Overlay) bool {
-			return o.Operation == overlay.Pin && o.Scope != overlay.Global && o.AppliesTo(owner) && r.chooses(o)
+			return o.Operation == wanted.Operation.Opposite() && o.Scope != overlay.Global && o.AppliesTo(owner) && r.chooses(o)
 		})
 	}
-	switch {
-	case err != nil:
-	case overlay.Resolve(p.Active, owner).Pinned(strings.TrimSuffix(r.Target, "/")):
-		return p.setOverlay(ctx, r, change)
-	case len(change.Removed) == 0:
-		change.Notes = append(change.Notes, r.Target+" is not pinned")
+	if err != nil {
+		return err
 	}
-	return err
+	mark := overlay.Resolve(p.Active, owner).Of(strings.TrimSuffix(r.Target, "/"))
+	state, holds := "", false
+	switch wanted.Operation {
+	case overlay.Pin:
+		state, holds = "pinned already", mark.Pinned
+	case overlay.Unpin:
+		state, holds = "not pinned", !mark.Pinned
+	case overlay.Exclude:
+		state, holds = "excluded already", mark.HiddenBy != ""
+	case overlay.Include:
+		state, holds = "not excluded", mark.HiddenBy == ""
+	}
+	if !holds {
+		return p.setOverlay(ctx, r, change)
+	}
+	if len(change.Removed) == 0 {
+		change.Notes = append(change.Notes, r.Target+" is "+state)
+	}
+	return nil
 }
 
 // Evict excludes some targets for the rest of the session, unless one is pinned.

@@ -42,11 +42,19 @@ func (p *Project) Session(ctx context.Context) (ref session.Ref, err error) {
 	return known.(session.Ref), nil
 }
 
+// author is the session that the call's changes are logged under.
+func (p *Project) author(ctx context.Context) (session.Ref, error) {
+	if actor := p.Client.Actor; actor != "" {
+		return session.Ref{ID: actor, Agent: actor}, nil
+	}
+	return p.Session(ctx)
+}
+
 // Log adds to the session's activity log. What it records has already happened,
 // so a failure is a notice, and a cancelled call is still logged.
 func (p *Project) Log(ctx context.Context, events ...session.Event) {
 	ctx = context.WithoutCancel(ctx)
-	ref, err := p.Session(ctx)
+	ref, err := p.author(ctx)
 	if err == nil {
 		for i := range events {
 			events[i].Origin = cmp.Or(events[i].Origin, p.Origin)
@@ -60,6 +68,9 @@ func (p *Project) Log(ctx context.Context, events ...session.Event) {
 
 // tellOfImports says, once a session, that another product's data lies unused.
 func (p *Project) tellOfImports(ctx context.Context) {
+	if p.Op == next.Memory && p.Client.WholeExports {
+		return // the reply may be on its way to a file
+	}
 	if _, looked := p.Client.sawImports.LoadOrStore(p.Root, true); looked || p.main != nil || p.Origin != "" {
 		return
 	}

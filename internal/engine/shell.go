@@ -13,6 +13,8 @@ import (
 	"pith/internal/base/progress"
 	"pith/internal/base/secret"
 	"pith/internal/base/text"
+	"pith/internal/change/cmdline"
+	"pith/internal/change/filter"
 	"pith/internal/change/guard"
 	"pith/internal/change/shell"
 	"pith/internal/keep/session"
@@ -98,9 +100,19 @@ func (p *Project) runNow(ctx context.Context, command shell.Command, filter bool
 	run.Wait()
 	result, err := p.collect(ctx, run, filter)
 	if err == nil {
+		result.Printed = p.printedBy(command)
 		p.logRun(ctx, command.Line, result, watch)
 	}
 	return result, err
+}
+
+func (p *Project) printedBy(command shell.Command) (paths []string) {
+	for _, operand := range filter.Printed(cmdline.Parse(command.Line, command.Dir, command.Env)) {
+		if path, err := p.Workspace.Rel(operand); err == nil && !slices.Contains(paths, path) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
 }
 
 // handOver gives the output so far of a command that goes on as a job, because

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -70,6 +71,27 @@ func purposes(script *cmdline.Script, hops int) (views, works bool) {
 		}
 	}
 	return views, works
+}
+
+// Printed is the operands, as absolute paths, of the programs in a script that
+// print a file's text to its output. Some are no files, such as sed's script.
+func Printed(script *cmdline.Script) (paths []string) {
+	const printers = conduits + " tac bat nl sed awk cut grep egrep fgrep rg jq yq"
+	for _, last := range script.Calls {
+		for call := last; !last.Captured && call != nil && words.Among(call.Program, printers); call = call.From {
+			if call.Program == "tee" || call.Program == "sed" && call.Has("-i", "--in-place") {
+				continue
+			}
+			for _, operand := range call.Operands() {
+				if !filepath.IsAbs(operand) {
+					operand = filepath.Join(filepath.FromSlash(call.Dir), operand)
+				}
+				matches, _ := filepath.Glob(operand) // a name that is no pattern stands for itself
+				paths = append(append(paths, operand), matches...)
+			}
+		}
+	}
+	return paths
 }
 
 func isViewer(call *cmdline.Call) bool {

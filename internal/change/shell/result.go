@@ -44,6 +44,8 @@ type Result struct {
 	Warnings []string `json:"warnings,omitempty"`
 	// Changed is the files that went to the edit ledger.
 	Changed []string `json:"changed_files,omitempty"`
+	// Printed is the project's files that the command showed, as cat does.
+	Printed []string `json:"-"`
 
 	stdout, stderr printed
 }

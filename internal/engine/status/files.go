@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path"
 	"slices"
 	"sync"
 
@@ -19,6 +20,8 @@ import (
 type Files struct {
 	Files  []FileCost `json:"files"`
 	Tokens int        `json:"tokens"`
+	// Folders says which are excluded or pinned as a whole, whatever holds for single files in them.
+	Folders map[string]string `json:"folders,omitempty"`
 	// Skipped counts, by reason, the files that have no text to count.
 	Skipped map[string]int `json:"skipped"`
 }
@@ -47,8 +50,24 @@ func NewFiles(ctx context.Context, p *engine.Project) (*Files, error) {
 		report.Files = append(report.Files, FileCost{path, counts[i], mark.Pinned, mark.HiddenBy != ""})
 		report.Tokens += counts[i]
 	}
+	report.Folders = markedFolders(view.Index.Paths(), p.Overlays)
 	slices.SortStableFunc(report.Files, func(a, b FileCost) int { return cmp.Compare(b.Tokens, a.Tokens) })
 	return report, nil
+}
+
+func markedFolders(paths []string, overlays source.Overlays) map[string]string {
+	marked, seen := map[string]string{}, map[string]bool{".": true}
+	for _, file := range paths {
+		for folder := path.Dir(file); !seen[folder]; folder = path.Dir(folder) {
+			seen[folder] = true
+			if mark := overlays.Of(folder); mark.HiddenBy != "" {
+				marked[folder+"/"] = "excluded"
+			} else if mark.Pinned {
+				marked[folder+"/"] = "pinned"
+			}
+		}
+	}
+	return marked
 }
 
 // Render prints a line for each file that is not excluded.

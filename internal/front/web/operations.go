@@ -30,8 +30,9 @@ var operations = []operation{
 	{name: "sessions", tool: "status", fixed: arguments{"view": "sessions", "detailed": true}},
 	{name: "usage", tool: "status", fixed: arguments{"view": "budget"}},
 	{name: "files", tool: "status", fixed: arguments{"view": "files"}},
+	{name: "sent", tool: "ledger", fixed: arguments{"action": "list"}},
 	{name: "overlays", tool: "control", fixed: arguments{"action": "list"}},
-	steering("pin"), steering("unpin"), steering("exclude"), steering("include"), steering("remove"),
+	steering("pin"), steering("unpin"), steering("exclude"), steering("include"), steering("remove"), steering("clear"),
 	{name: "edits", tool: "edits", fixed: arguments{"action": "history"}, takes: []string{"limit"}},
 	{name: "diff", tool: "edits", fixed: arguments{"action": "diff"}, takes: []string{"id"}},
 	{name: "undo", tool: "edits", fixed: arguments{"action": "undo", "summary": "Undone from the dashboard"}, takes: []string{"id"}, writes: true, asText: true},
@@ -40,7 +41,8 @@ var operations = []operation{
 }
 
 func steering(action string) operation {
-	return operation{name: action, tool: "control", fixed: arguments{"action": action}, takes: []string{"target", "scope"}, writes: true, asText: true}
+	takes := []string{"target", "scope", "agent", "operation", "literal", "minimal"}
+	return operation{name: action, tool: "control", fixed: arguments{"action": action}, takes: takes, writes: true, asText: true}
 }
 
 // refused lets the page grey out what would fail. The guard itself is the tool's.

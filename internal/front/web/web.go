@@ -22,6 +22,9 @@ var embedded embed.FS
 const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
 	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
 
+// actor is who the logs name for a change that was made on the page.
+const actor = "dashboard"
+
 // about is what the page needs to know of how pith was started.
 type about struct {
 	Project string `json:"project"`
@@ -34,7 +37,7 @@ type about struct {
 // starts on its newest session.
 func New(host *tool.Host, client engine.Client) (http.Handler, error) {
 	// The page sees the project as a session does, and leaves no trace in it.
-	client.Passive, client.Unrecorded = true, true
+	client.Passive, client.Unrecorded, client.Actor = true, true, actor
 	project, err := host.Connect(client).Project()
 	if err != nil {
 		return nil, err

@@ -90,6 +90,7 @@ func (s sources) convertOverlay(lean leanOverlay) (o overlay.Overlay, err error)
 	if o.Target, err = overlay.RelativeTarget(s.workspace, lean.Target); err != nil {
 		return o, err
 	}
+	o.Literal = overlay.IsLiteral(s.workspace, o.Target)
 	o.Reason, o.Stale, o.Value = lean.Reason, lean.Stale, scalar(lean.Value)
 	o.Timestamp, _ = text.ParseTime(cmp.Or(scalar(lean.CreatedAt), scalar(lean.Timestamp)))
 	if json.Unmarshal(lean.Operation, &o.Operation) != nil {

@@ -61,6 +61,10 @@ func (e *Export) Render(page *budget.Page) {
 // returns what it could not take.
 func ParseExport(raw []byte) (facts []Fact, skipped []string, err error) {
 	content, _, _ := text.Decode(raw)
+	// A reply that was saved as it came may start with a notice.
+	if start := bytes.Index(content, []byte("\n{\"version\":")); start >= 0 && !json.Valid(content) {
+		content = content[start:]
+	}
 	var file struct {
 		Version    int
 		Facts      []json.RawMessage

@@ -305,3 +305,10 @@ func FuzzParseExport(f *testing.F) {
 		}
 	})
 }
+
+func TestAnExportWithANoticeBeforeItIsRead(t *testing.T) {
+	saved := "stale overlay: pin a.py (project)\n" + budget.Fit(1000, must(newFixture(t, "Use tabs").Export(t.Context(), "", 0)).Render)
+	if facts, _, err := ParseExport([]byte(saved)); err != nil || len(facts) != 1 {
+		t.Errorf("got %v, %v", facts, err)
+	}
+}

@@ -76,7 +76,7 @@ func parseOverlay(item []byte) (Overlay, error) {
 	known := map[string]any{
 		"version": &version, "target": &o.Target, "operation": &o.Operation, "value": &value,
 		"scope": &o.Scope, "agent": &o.Agent, "session": &o.Session, "reason": &o.Reason,
-		"timestamp": &timestamp, "hash": &o.Hash, "stale": &o.Stale, "reread": &o.Reread,
+		"timestamp": &timestamp, "hash": &o.Hash, "stale": &o.Stale, "reread": &o.Reread, "literal": &o.Literal,
 	}
 	for name, content := range fields {
 		destination, isKnown := known[fold(name)]

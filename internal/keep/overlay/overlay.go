@@ -62,7 +62,9 @@ const (
 
 // Overlay is one instruction about a file, folder or glob.
 type Overlay struct {
-	Target    string    `json:"target"`
+	Target string `json:"target"`
+	// Literal is set for a file or folder whose name only looks like a glob, as [id].tsx does.
+	Literal   bool      `json:"literal,omitempty"`
 	Operation Operation `json:"operation"`
 	Value     string    `json:"value,omitempty"`
 	Scope     Layer     `json:"scope"`
@@ -108,6 +110,16 @@ func (o Overlay) HasTarget(target string) bool {
 	return strings.TrimSuffix(o.Target, "/") == strings.TrimSuffix(target, "/")
 }
 
+// Opposite is the operation that takes this one back, if there is one.
+func (o Operation) Opposite() Operation {
+	for _, pair := range opposites {
+		if pair[0] == o {
+			return pair[1]
+		}
+	}
+	return ""
+}
+
 // sameSlot reports whether two overlays have one target, scope and owner.
 func (o Overlay) sameSlot(other Overlay) bool {
 	return o.HasTarget(other.Target) && o.Scope == other.Scope && o.Agent == other.Agent && o.Session == other.Session
@@ -116,7 +128,7 @@ func (o Overlay) sameSlot(other Overlay) bool {
 // replaces reports whether old has no more use once o is stored. A global
 // overlay is only outranked by its opposite, since only a clear removes it.
 func (o Overlay) replaces(old Overlay) bool {
-	opposite := slices.Contains(opposites, [2]Operation{o.Operation, old.Operation})
+	opposite := o.Operation.Opposite() == old.Operation
 	return o.sameSlot(old) && (o.Operation == old.Operation || opposite && o.Scope != Global)
 }
 
@@ -149,7 +161,10 @@ func (o Overlay) Normalized() (Overlay, error) {
 		return o, fmt.Errorf("scope %q is not one of %v", o.Scope, stored)
 	}
 	var err error
-	if o.Target, err = CleanTarget(o.Target); err != nil {
+	if o.Target, err = cleanPath(o.Target); err == nil && o.isGlob() {
+		_, err = glob.Compile(o.Target)
+	}
+	if err != nil {
 		return o, err
 	}
 	switch o.Operation {
@@ -165,8 +180,10 @@ func (o Overlay) Normalized() (Overlay, error) {
 
 func fold(s string) string { return strings.ToLower(strings.TrimSpace(s)) }
 
-// CleanTarget spells a target relative to the root, with forward slashes.
-func CleanTarget(target string) (string, error) {
+func (o Overlay) isGlob() bool { return !o.Literal && glob.IsWild(o.Target) }
+
+// cleanPath spells a target relative to the root, with forward slashes.
+func cleanPath(target string) (string, error) {
 	target = strings.ReplaceAll(strings.TrimSpace(target), `\`, "/")
 	if target == "" {
 		return "", errors.New("a target is needed: a file, folder or glob")
@@ -178,8 +195,7 @@ func CleanTarget(target string) (string, error) {
 	if strings.HasSuffix(target, "/") && clean != "." {
 		clean += "/"
 	}
-	_, err := glob.Compile(clean)
-	return clean, err
+	return clean, nil
 }
 
 func checkView(view string) error {

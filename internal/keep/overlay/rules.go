@@ -32,10 +32,13 @@ type rule struct {
 
 func newRule(o Overlay) rule {
 	pattern, _ := glob.Compile(o.Target) // checked when the overlay was read
+	if o.Literal {
+		pattern = glob.Exactly(o.Target)
+	}
 	r := rule{Overlay: o, pattern: pattern}
 	if pattern.String() != "" {
 		parts := strings.Split(pattern.String(), "/")
-		if r.depth = slices.IndexFunc(parts, hasWildcard); r.depth < 0 {
+		if r.depth = slices.IndexFunc(parts, hasWildcard); r.depth < 0 || o.Literal {
 			r.depth = len(parts)
 		}
 		rest := strings.Join(parts[r.depth:], "")
@@ -102,15 +105,15 @@ func Resolve(overlays []Overlay, caller Caller) source.Overlays {
 		}
 		r := newRule(o)
 		r.age = len(overlays) - i
-		if glob.IsWild(o.Target) {
+		if o.isGlob() {
 			all.wild = append(all.wild, &r)
 		} else {
 			all.plain[r.pattern.String()] = append(all.plain[r.pattern.String()], &r)
 		}
-		if o.Operation == Include || o.Operation == Pin && !glob.IsWild(o.Target) && !strings.HasSuffix(o.Target, "/") {
+		if o.Operation == Include || o.Operation == Pin && !o.isGlob() && !strings.HasSuffix(o.Target, "/") {
 			resolved.Forced = append(resolved.Forced, r.pattern)
 		}
-		key = fmt.Appendln(key, o, o.Timestamp.Unix(), o.Reread)
+		key = fmt.Appendln(key, o, o.Literal, o.Timestamp.Unix(), o.Reread)
 	}
 	if len(key) > 0 {
 		resolved.Mark, resolved.Key = all.mark, xxh3.Hash(key)
@@ -166,8 +169,9 @@ func FromSettings(scope Layer, targets []string) []Overlay {
 	var overlays []Overlay
 	for _, target := range targets {
 		// The settings were checked when they were read.
-		if clean, err := CleanTarget(strings.TrimPrefix(target, "/")); err == nil {
-			overlays = append(overlays, Overlay{Target: clean, Operation: Exclude, Scope: scope})
+		if o, err := (Overlay{Target: strings.TrimPrefix(target, "/"), Operation: Exclude}).Normalized(); err == nil {
+			o.Scope = scope
+			overlays = append(overlays, o)
 		}
 	}
 	return overlays
@@ -177,7 +181,7 @@ func FromSettings(scope Layer, targets []string) []Overlay {
 // narrower scope, which is why made may seem to do nothing.
 func Outranking(overlays []Overlay, caller Caller, made Overlay) (Overlay, bool) {
 	for _, o := range overlays {
-		contradicts := slices.Contains(opposites, [2]Operation{o.Operation, made.Operation}) ||
+		contradicts := o.Operation.Opposite() == made.Operation ||
 			o.Operation == made.Operation && o.Value != made.Value ||
 			o.Operation == Exclude && made.Operation == Pin || o.Operation == Pin && made.Operation == Exclude
 		narrower := slices.Index(narrowestFirst, o.Scope) < slices.Index(narrowestFirst, made.Scope)

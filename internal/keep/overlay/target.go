@@ -26,7 +26,7 @@ func RelativeTarget(files *workspace.Workspace, target string) (string, error) {
 			return "", err
 		}
 	}
-	target, err := CleanTarget(target)
+	target, err := cleanPath(target)
 	if err != nil || target == "." {
 		return target, err
 	}
@@ -34,6 +34,16 @@ func RelativeTarget(files *workspace.Workspace, target string) (string, error) {
 		target = strings.TrimSuffix(target, "/") + "/"
 	}
 	return target, nil
+}
+
+// IsLiteral reports a target that looks like a glob and names something that exists.
+// A star is left to be a wildcard, since a slip in a shell can make a file called *.log.
+func IsLiteral(files *workspace.Workspace, target string) bool {
+	if !glob.IsWild(target) || strings.Contains(target, "*") {
+		return false
+	}
+	_, err := files.Stat(strings.TrimSuffix(target, "/"))
+	return err == nil
 }
 
 // Absent is the hash of a target that names no file.
@@ -88,9 +98,10 @@ func hashText(sum uint64) string { return fmt.Sprintf("%016x", sum) }
 
 // Matching is those of the sorted paths that a target names.
 func Matching(paths []string, target string) (matching []string) {
-	named := newRule(Overlay{Target: target})
+	_, notGlob := glob.Compile(target)
+	named := newRule(Overlay{Target: target, Literal: notGlob != nil})
 	prefix := named.pattern.String()
-	if glob.IsWild(prefix) {
+	if named.isGlob() {
 		prefix = prefix[:strings.LastIndexByte(prefix[:strings.IndexAny(prefix, "*?[{")], '/')+1]
 	}
 	first, _ := slices.BinarySearch(paths, prefix)

@@ -115,7 +115,7 @@ func (h History) Render(page *budget.Page) {
 type Sent struct {
 	Session string `json:"session"`
 	Files   []File `json:"files"`
-	// Marks says, by path, which are pinned, excluded or outdated.
+	// Marks says, by path, which are deleted, pinned, excluded or outdated.
 	Marks map[string]string `json:"marks,omitempty"`
 }
 

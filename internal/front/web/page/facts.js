@@ -26,7 +26,7 @@ const draw = whenChanged((/** @type {Fact[]} */ facts) => {
 function row({ id, fact, category, grounding = "untied", findings = [] }) {
   return element("article", {},
     element("div", { className: "bar quiet" }, `${id} · ${category}`, element("span", { className: `badge end ${grounding}` }, grounding)),
-    element("p", {}, fact),
+    element("p", {}, fact.toLowerCase().startsWith(`[${category}]`) ? fact.slice(category.length + 2).trim() : fact),
     element("ul", {}, ...findings.map(anchor)));
 }
 

@@ -2,12 +2,12 @@
 
 import { about, isRefused } from "./api.js";
 import { byId, element, empty, whenChanged } from "./dom.js";
-import { plural, short } from "./format.js";
+import { plural, short, whole } from "./format.js";
 import { neighbour } from "./layout.js";
 import { loader } from "./live.js";
 import { toggle } from "./steer.js";
 import { describe, drawTile, layOut } from "./tiles.js";
-import { buildTree } from "./tree.js";
+import { buildTree, has } from "./tree.js";
 
 /** @typedef {import("./tree.js").Entry} Entry */
 
@@ -18,33 +18,46 @@ const clickMode = /** @type {HTMLFieldSetElement} */ (byId("click-mode"));
 /** @type {import("./tree.js").FileCost[] | undefined} */
 let files;
 /** @type {Set<string>} */
-let seen = new Set();
+let paths = new Set();
+/** @type {Record<string, string>} */
+let folderMarks = {};
+/** @type {Map<string, number>} */
+let sent = new Map();
 /** The entries from the root down to the one that is open. */
-let trail = [buildTree(about.project, [], seen)];
+let trail = [buildTree(about.project, [], sent, folderMarks)];
 /** The name of the tile that takes the focus. */
 let current = "";
 
 const opened = () => trail[trail.length - 1];
+const wanted = () => filter.value.trim().toLowerCase();
+
+/** @param {Entry} entry @param {string} action */
+const steer = (entry, action) => toggle(entry, action, wanted() !== "");
+
+/** @param {string} path */
+export const isIndexed = (path) => !files || paths.has(path);
 
 export const loadFiles = loader("files", whenChanged((result) => {
   files = result.files;
+  paths = new Set(files?.map(({ path }) => path));
+  folderMarks = result.folders ?? {};
   const skipped = Object.entries(result.skipped ?? {}).map(([reason, count]) => `${count} ${reason}`);
   byId("files-sum").textContent = `${short(result.tokens)} in ${plural(result.files.length, "file")}`;
   byId("files-sum").title = skipped.length > 0 ? `Not counted: ${skipped.join(", ")}` : "";
   rebuild();
 }));
 
-export const showSeen = whenChanged((/** @type {{path: string}[]} */ sent) => {
-  seen = new Set(sent.map(({ path }) => path));
+export const showSent = whenChanged((/** @type {[string, number][]} */ tokensByPath) => {
+  sent = new Map(tokensByPath);
   rebuild();
 });
 
 /** Makes the tree again, and opens as much of the trail as is still there. */
 function rebuild() {
   if (!files) return;
-  const wanted = filter.value.trim().toLowerCase();
+  const text = wanted();
   const names = trail.slice(1).map(({ name }) => name);
-  trail = [buildTree(about.project, files.filter(({ path }) => path.toLowerCase().includes(wanted)), seen)];
+  trail = [buildTree(about.project, files.filter(({ path }) => path.toLowerCase().includes(text)), sent, folderMarks)];
   for (const name of names) {
     const child = opened().children.find((entry) => entry.name === name);
     if (!child) break;
@@ -61,7 +74,8 @@ function draw(takeFocus = false) {
   const boxes = layOut(opened(), { x: 0, y: 0, width: map.clientWidth, height: map.clientHeight });
   const tiles = entries.map((entry, i) => {
     const tile = drawTile(entry, boxes[i]);
-    tile.onclick = () => activate(entry);
+    // The second click of a pair would land on whatever the first one brought there.
+    tile.onclick = (event) => event.detail < 2 && activate(entry);
     tile.onpointerenter = () => (byId("pointed").textContent = describe(entry));
     tile.onfocus = () => {
       current = entry.name;
@@ -82,19 +96,20 @@ function draw(takeFocus = false) {
 function drawTrail() {
   byId("crumbs").replaceChildren(...trail.map(({ name }, depth) =>
     element("button", { onclick: () => goUpTo(depth) }, depth === 0 ? `${name}/` : name)));
-  const folder = opened();
+  const folder = wanted() ? { ...opened(), mark: "" } : opened();
+  const what = wanted() ? `the ${whole(folder.files)} shown` : "folder";
   const button = (/** @type {string} */ action, /** @type {string} */ label) =>
-    element("button", { disabled: isRefused(action), onclick: () => toggle(folder, action) }, `${label} folder`);
-  byId("folder-actions").replaceChildren(...(trail.length === 1 || folder.kind === "group" ? [] : [
-    button("pin", folder.pinned === folder.files ? "Unpin" : "Pin"),
-    button("exclude", folder.excluded === folder.files ? "Bring back" : "Exclude"),
+    element("button", { disabled: isRefused(action), onclick: () => steer(folder, action) }, `${label} ${what}`);
+  byId("folder-actions").replaceChildren(...((wanted() ? folder.files === 0 : trail.length === 1 || folder.kind === "group") ? [] : [
+    button("pin", has(folder, "pinned") ? "Unpin" : "Pin"),
+    button("exclude", has(folder, "excluded") ? "Bring back" : "Exclude"),
   ]));
 }
 
 /** @param {Entry} entry */
 function activate(entry) {
   if (entry.kind === "file") {
-    toggle(entry, /** @type {HTMLInputElement} */ (clickMode.querySelector(":checked")).value);
+    steer(entry, /** @type {HTMLInputElement} */ (clickMode.querySelector(":checked")).value);
     return;
   }
   trail.push(entry);
@@ -127,8 +142,8 @@ function onKey(event, entry, focus, boxes, index) {
     end: () => focus(boxes.length - 1),
     backspace: () => goUpTo(trail.length - 2),
     escape: () => goUpTo(trail.length - 2),
-    p: () => toggle(entry, "pin"),
-    x: () => toggle(entry, "exclude"),
+    p: () => steer(entry, "pin"),
+    x: () => steer(entry, "exclude"),
   };
   const action = actions[event.key.toLowerCase()];
   if (!action || event.ctrlKey || event.metaKey || event.altKey) return;

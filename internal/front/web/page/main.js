@@ -4,22 +4,22 @@ import { about, isRefused } from "./api.js";
 import { byId } from "./dom.js";
 import { loadEdits } from "./edits.js";
 import { loadFacts } from "./facts.js";
-import { loadFiles, showSeen } from "./files.js";
+import { loadFiles } from "./files.js";
 import { loader } from "./live.js";
+import { loadOverlays } from "./overlays.js";
 import { startSearch } from "./search.js";
+import { loadSent } from "./sent.js";
 import { loadSessions } from "./sessions.js";
 import { drawUsage } from "./usage.js";
 
 const pause = 4000;
 
-const loadUsage = loader("usage", (usage) => {
-  drawUsage(usage);
-  showSeen(usage.files ?? []);
-});
+const loadUsage = loader("usage", drawUsage);
 
 async function refresh() {
   await loadSessions();
-  await Promise.all([loadUsage(), loadFiles(), loadEdits(), loadFacts()]);
+  // The list of what was sent marks the files that the map lacks.
+  await Promise.all([loadUsage(), loadFiles().then(loadSent), loadOverlays(), loadEdits(), loadFacts()]);
 }
 
 async function keepFresh() {

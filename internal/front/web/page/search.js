@@ -1,6 +1,6 @@
 // The search box, which shows a reply byte for byte.
 
-import { call } from "./api.js";
+import { call, watched } from "./api.js";
 import { byId, messageOf } from "./dom.js";
 import { plural } from "./format.js";
 
@@ -10,14 +10,20 @@ export function startSearch() {
   form.onsubmit = async (event) => {
     event.preventDefault();
     const turn = ++latest;
+    const asked = watched.agent && ` as ${watched.agent}`;
     byId("search-sum").textContent = "searching…";
     const shown = await call("search", Object.fromEntries(new FormData(form))).then(
-      ({ text, tokens }) => ({ text, sum: plural(tokens, "token"), className: "" }),
+      ({ text, tokens }) => ({ text, sum: plural(tokens, "token") + asked, className: "" }),
       (error) => ({ text: messageOf(error), sum: "failed", className: "failed" }));
     if (turn !== latest) return;
     byId("search-sum").textContent = shown.sum;
     Object.assign(byId("search-reply"), { textContent: shown.text, className: shown.className });
   };
+  document.addEventListener("pith-session-chosen", () => {
+    latest++;
+    byId("search-sum").replaceChildren();
+    byId("search-reply").replaceChildren();
+  });
   document.addEventListener("keydown", (event) => {
     if (event.key !== "/" || (event.target instanceof HTMLInputElement && event.target.type === "search")) return;
     event.preventDefault();

@@ -9,11 +9,21 @@ import { loader } from "./live.js";
 
 const menu = /** @type {HTMLSelectElement} */ (byId("session"));
 
-/** The user's choice. Without one, the page follows the session last active. */
-let chosen = "";
+/** The session under which the page's own changes are logged. */
+const own = "dashboard";
+
+/** @type {Map<string, string>} */
+let agents = new Map();
+
+/** @param {string} id A session's. */
+export const ownerOf = (id) => (id === own ? "you, on this page" : [agents.get(id), id].filter(Boolean).join(" "));
+
+/** The user's choice, which the address keeps. Without one, the page follows the session last active. */
+const chosen = () => new URLSearchParams(location.hash.slice(1)).get("session");
 
 menu.onchange = () => {
-  chosen = menu.value;
+  history.replaceState(null, "", menu.value ? `#${new URLSearchParams({ session: menu.value })}` : location.pathname);
+  document.dispatchEvent(new Event("pith-session-chosen"));
   document.dispatchEvent(new Event("pith-changed"));
 };
 
@@ -23,12 +33,13 @@ const drawMenu = whenChanged((/** @type {string[][]} */ options, /** @type {stri
 });
 
 /** @param {Session} session */
-const describe = (session) => [session.agent, session.title, moment(session.started)].filter(Boolean).join(" · ");
+const describe = (session) => [session.agent, session.id, session.title, moment(session.started)].filter(Boolean).join(" · ");
 
 export const loadSessions = loader("sessions", (/** @type {{sessions: Session[] | null}} */ result) => {
-  const sessions = result.sessions ?? [];
+  const sessions = (result.sessions ?? []).filter(({ id }) => id !== own);
+  agents = new Map(sessions.map(({ id, agent }) => [id, agent]));
   const latest = sessions.find(({ agent }) => !about.agent || agent === about.agent);
-  const picked = sessions.find(({ id }) => id === chosen);
+  const picked = sessions.find(({ id }) => id === chosen());
   const shown = picked ?? latest;
   Object.assign(watched, { session: shown?.id ?? "", agent: shown?.agent ?? about.agent });
   const following = ["", latest ? `Latest: ${describe(latest)}` : "None yet"];

@@ -22,9 +22,10 @@ export function layOut(folder, box) {
 /** @param {Entry} entry */
 export function describe(entry) {
   const isFile = entry.kind === "file";
-  const states = /** @type {const} */ (["seen", "pinned", "excluded"]).filter((state) => entry[state] > 0);
+  const states = /** @type {const} */ (["pinned", "excluded"]).filter((state) => entry[state] > 0);
+  const size = plural(entry.tokens, "token") + (isFile ? "" : ` in ${plural(entry.files, "file")}`);
   const facts = [
-    plural(entry.tokens, "token") + (isFile ? "" : ` in ${plural(entry.files, "file")}`),
+    ...(entry.seen > 0 ? [`${plural(entry.sent, "token")} sent`, `whole size ${size}`] : [size]),
     ...states.map((state) => (isFile ? state : `${entry[state]} ${state}`)),
   ];
   return `${entry.kind === "group" ? entry.path + entry.name : entry.path}: ${facts.join(", ")}`;
@@ -36,7 +37,8 @@ export function drawTile(entry, box) {
   const tile = place(element("button", { className, tabIndex: -1, ariaLabel: describe(entry), title: describe(entry) }), box);
   const hasCaption = box.width > 44 && box.height > captionHeight;
   if (hasCaption) {
-    tile.append(element("span", { className: "caption" }, element("b", {}, entry.name), element("span", {}, short(entry.tokens))));
+    const tokens = entry.seen > 0 ? `${short(entry.sent)} sent / ${short(entry.tokens)}` : short(entry.tokens);
+    tile.append(element("span", { className: "caption" }, element("b", {}, entry.name), element("span", {}, tokens)));
   }
   const top = hasCaption ? captionHeight : 3;
   const inside = { x: 3, y: top, width: box.width - 9, height: box.height - top - 6 };

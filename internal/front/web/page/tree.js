@@ -17,6 +17,8 @@ import { whole } from "./format.js";
  * @property {number} pinned
  * @property {number} excluded
  * @property {number} seen
+ * @property {number} sent The tokens that the session was sent.
+ * @property {string} mark What a folder is as a whole: pinned, excluded or nothing.
  */
 
 const mostTiles = 100;
@@ -25,9 +27,10 @@ const keptUngrouped = 60;
 /**
  * @param {string} name The root's.
  * @param {FileCost[]} files
- * @param {Set<string>} seen
+ * @param {Map<string, number>} sent By path.
+ * @param {Record<string, string>} marks Those of the folders.
  */
-export function buildTree(name, files, seen) {
+export function buildTree(name, files, sent, marks) {
   const root = newEntry("folder", name, "");
   const folders = new Map([["", root]]);
   for (const file of files) {
@@ -37,21 +40,22 @@ export function buildTree(name, files, seen) {
       const path = `${parent.path}${folderName}/`;
       let folder = folders.get(path);
       if (!folder) {
-        folder = newEntry("folder", `${folderName}/`, path);
+        folder = { ...newEntry("folder", `${folderName}/`, path), mark: marks[path] ?? "" };
         folders.set(path, folder);
         parent.children.push(folder);
       }
       parent = folder;
     }
-    const counts = { tokens: file.tokens, files: 1, pinned: Number(!!file.pinned), excluded: Number(!!file.excluded), seen: Number(seen.has(file.path)) };
-    parent.children.push({ ...newEntry("file", names[names.length - 1], file.path), ...counts });
+    const counts = { tokens: file.tokens, files: 1, pinned: Number(!!file.pinned), excluded: Number(!!file.excluded) };
+    const usage = { seen: Number(sent.has(file.path)), sent: sent.get(file.path) ?? 0 };
+    parent.children.push({ ...newEntry("file", names[names.length - 1], file.path), ...counts, ...usage });
   }
   return settle(root);
 }
 
 /** @param {Entry["kind"]} kind @param {string} name @param {string} path @returns {Entry} */
 function newEntry(kind, name, path) {
-  return { kind, name, path, children: [], tokens: 0, files: 0, pinned: 0, excluded: 0, seen: 0 };
+  return { kind, name, path, children: [], tokens: 0, files: 0, pinned: 0, excluded: 0, seen: 0, sent: 0, mark: "" };
 }
 
 /**
@@ -62,7 +66,7 @@ function newEntry(kind, name, path) {
 function settle(entry, firstRank = 1) {
   for (const child of entry.children) {
     if (entry.kind === "folder" && child.kind === "folder") settle(child);
-    for (const count of /** @type {const} */ (["tokens", "files", "pinned", "excluded", "seen"])) entry[count] += child[count];
+    for (const count of /** @type {const} */ (["tokens", "files", "pinned", "excluded", "seen", "sent"])) entry[count] += child[count];
   }
   entry.children.sort((a, b) => b.tokens - a.tokens || (a.name < b.name ? -1 : 1));
   if (entry.children.length > mostTiles) {
@@ -78,6 +82,12 @@ function settle(entry, firstRank = 1) {
   }
   return entry;
 }
+
+/** @param {Entry} entry @returns {string[]} */
+export const filesUnder = (entry) => (entry.kind === "file" ? [entry.path] : entry.children.flatMap(filesUnder));
+
+/** @param {Entry} entry @param {"pinned" | "excluded"} state */
+export const has = (entry, state) => entry.mark === state || entry[state] === entry.files;
 
 /** @param {Entry} entry */
 export function stateOf(entry) {
