@@ -16,10 +16,9 @@ import (
 
 // DependsRequest asks what a target uses, and what uses it.
 type DependsRequest struct {
-	Target    string // a symbol, a file, or the hash of a recorded change
-	Path      string // the defining file, which picks among namesakes
-	Direction depends.Direction
-	Depth     int
+	Target string // a symbol, a file, or the hash of a recorded change
+	Path   string // the defining file, which picks among namesakes
+	depends.Query
 }
 
 // Depends follows a symbol's names, or a file's imports.
@@ -34,12 +33,12 @@ func (p *Project) Depends(ctx context.Context, r DependsRequest) (*depends.Resul
 	if err != nil {
 		return nil, err
 	}
-	definitions, err := references.Locate(ctx, resolver, r.Target, definingFile)
+	definitions, _, err := references.Locate(resolver, r.Target, definingFile)
 	switch {
 	case err != nil:
 		return nil, err
 	case len(definitions) > 0:
-		return depends.OfSymbols(ctx, resolver, definitions, r.Direction, r.Depth)
+		return depends.OfSymbols(ctx, resolver, definitions, r.Query)
 	case strings.ContainsAny(r.Target, `/\`) || syntax.Detect(r.Target, nil) != "":
 		return p.fileDepends(ctx, r)
 	}
@@ -82,5 +81,5 @@ func (p *Project) fileDepends(ctx context.Context, r DependsRequest) (*depends.R
 	if _, err := p.Files().Text(file); err != nil {
 		return nil, err
 	}
-	return depends.OfFile(ctx, resolver, file, r.Direction, r.Depth)
+	return depends.OfFile(ctx, resolver, file, r.Query)
 }

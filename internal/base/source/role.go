@@ -44,6 +44,13 @@ func IsTranslation(file string) bool {
 	}) && (RoleOf(file)&(Data|Prose) != 0 || hasSuffix(file, ".properties"))
 }
 
+// IsLockFile reports whether a path is that of a package manager's list of pinned versions.
+func IsLockFile(file string) bool {
+	name := path.Base(file)
+	return hasSuffix(name, ".lock", ".lockfile", "-lock.json", "-lock.yaml", ".lock.json", ".lock.hcl") ||
+		slices.Contains([]string{"go.sum", "go.work.sum", "npm-shrinkwrap.json", "Package.resolved"}, name)
+}
+
 // RoleOf reads a path by the conventions of the common languages.
 func RoleOf(file string) Role {
 	folder, name := path.Split(file)
@@ -80,8 +87,7 @@ func roleOfName(name string) (role Role) {
 	case hasSuffix(stem, "_test", "_tests", "_spec", ".test", ".spec", "-test", ".test-d"), strings.HasPrefix(stem, "test_"),
 		stem == "conftest", stem == "tests", len(stem) > len("Tests") && hasSuffix(stem, "Test", "Tests", "TestCase"):
 		role = Test
-	case hasSuffix(stem, ".pb", "_pb2", "_pb2_grpc", ".g", ".freezed", ".generated", "_generated", ".gen", ".Designer", "-lock", ".lock", "-shrinkwrap"),
-		extension == ".lock", extension == ".lockfile", name == "go.sum", name == "go.work.sum", name == "Package.resolved":
+	case hasSuffix(stem, ".pb", "_pb2", "_pb2_grpc", ".g", ".freezed", ".generated", "_generated", ".gen", ".Designer"), IsLockFile(name):
 		role = Generated
 	case strings.HasSuffix(stem, ".d"), extension == ".pyi":
 		role = Shim

@@ -81,6 +81,7 @@ func (e *Editor) describeText(ctx context.Context, result *FileResult, oldText, 
 	}
 	for _, symbol := range symboldiff.ChangedSignatures(oldOutline.Symbols, newOutline.Symbols) {
 		result.Signatures = append(result.Signatures, SignatureChange{Symbol: symbol.Qualified, Line: symbol.Line, Signature: symbol.Signature})
+		result.Before = oldText
 	}
 	return nil
 }

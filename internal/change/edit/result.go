@@ -39,6 +39,8 @@ type FileResult struct {
 	SyntaxErrors []syntax.Error    `json:"syntax_errors,omitempty"`
 	Checker      string            `json:"checker,omitempty"`
 	Signatures   []SignatureChange `json:"changed_signatures,omitempty"`
+	// Before is the text that had the old signatures.
+	Before []byte `json:"-"`
 	// Diff is given by a dry run.
 	Diff string `json:"diff,omitempty"`
 }
@@ -50,6 +52,12 @@ type SignatureChange struct {
 	Signature string `json:"signature"`
 	// Callers is filled in by whoever can search the project.
 	Callers *Uses `json:"callers,omitempty"`
+	// Declarations are the prototypes, overrides and implementations that must agree with it.
+	Declarations *Uses `json:"declarations,omitempty"`
+	// Fits says that each call that fitted the old signature fits the new.
+	Fits bool `json:"calls_fit,omitempty"`
+	// Doubt says why there may be callers that are not listed.
+	Doubt string `json:"doubt,omitempty"`
 }
 
 // Uses is places that name a symbol.
@@ -168,19 +176,34 @@ func (r *Result) renderProblems(page *budget.Page) {
 }
 
 func (r *Result) renderUses(page *budget.Page) {
-	const mostLeft, mostCallers = 25, 10
+	const mostLeft = 25
 	for _, left := range r.Left {
 		left.render(page, "places left as "+left.Symbol, mostLeft, next.Search.Action("exact", "query", left.Symbol))
 	}
 	for _, f := range r.Files {
 		for _, change := range f.Signatures {
-			callers := next.Impact.With("target", change.Symbol)
-			if change.Callers != nil {
-				change.Callers.render(page, "signature of "+change.Symbol+" changed; callers", mostCallers, callers)
-			} else {
-				page.Must("signature of " + change.Symbol + " changed; for callers: " + callers.String())
-			}
+			change.render(page)
 		}
+	}
+}
+
+func (c SignatureChange) render(page *budget.Page) {
+	const most = 10
+	title, all := "signature of "+c.Symbol+" changed; ", next.Impact.With("target", c.Symbol)
+	switch {
+	case c.Callers == nil:
+		page.Must(title + "for callers: " + all.String())
+	case len(c.Callers.Places)+c.Callers.Hidden == 0 && c.Doubt != "":
+		page.Must(title + "no call was found, but " + c.Doubt)
+	case len(c.Callers.Places)+c.Callers.Hidden == 0:
+		page.Must(title + "no call was found")
+	case c.Fits:
+		page.Must(fmt.Sprintf("%sit breaks no call (%d checked)", title, len(c.Callers.Places)+c.Callers.Hidden))
+	default:
+		c.Callers.render(page, title+"callers", most, all)
+	}
+	if c.Declarations != nil {
+		c.Declarations.render(page, "declarations that must agree with it", most, all)
 	}
 }
 

@@ -21,7 +21,7 @@ func KnownServers() []Server {
 	return []Server{
 		{"gopls", []string{"gopls"}, []string{".go"}},
 		{"pyright", []string{"pyright-langserver", "--stdio"}, []string{".py", ".pyi"}},
-		{"typescript-language-server", []string{"typescript-language-server", "--stdio"},
+		{typeScriptServer, []string{typeScriptServer, "--stdio"},
 			[]string{".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs"}},
 		{"rust-analyzer", []string{"rust-analyzer"}, []string{".rs"}},
 		{"clangd", []string{"clangd"}, []string{".c", ".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".hxx"}},

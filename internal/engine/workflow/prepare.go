@@ -136,7 +136,7 @@ func (r *run) signatures(focus []engine.Shown) engine.Result {
 		if part.Symbol == "" {
 			continue
 		}
-		result, err := engine.Step(r.ctx, r.p, next.Depends, (*engine.Project).Depends, engine.DependsRequest{Target: part.Symbol, Path: part.Path, Direction: depends.Uses, Depth: 1})
+		result, err := engine.Step(r.ctx, r.p, next.Depends, (*engine.Project).Depends, engine.DependsRequest{Target: part.Symbol, Path: part.Path, Query: depends.Query{Direction: depends.Uses, Depth: 1, OnlyCertain: true}})
 		if err != nil {
 			r.p.Notice("some signatures are missing: " + err.Error())
 			continue

@@ -1,7 +1,6 @@
 package workflow
 
 import (
-	"errors"
 	"slices"
 	"strings"
 
@@ -45,19 +44,14 @@ func (r *run) changes() (*changes.Result, error) {
 }
 
 func (r *run) callers(files []changes.File) engine.Result {
-	const most = 20
 	if err := r.p.Bans.Check(next.Impact.String(), next.Impact, 0); err != nil {
 		return orError(nil, err)
 	}
-	symbols := first(r, review.EditedSymbols(files), most, "changed symbols were followed to their callers")
+	symbols := first(r, review.EditedSymbols(files), review.MostFollowed, "changed symbols were followed to their callers")
 	return lines{review.Callers(symbols, r.impactOf), next.Impact.With("target", "SYMBOL").String()}
 }
 
 // impactOf gives no report, and no error, for a name that nothing defines or uses.
 func (r *run) impactOf(symbol, path string) (*impact.Report, error) {
-	report, err := engine.Step(r.ctx, r.p, next.Impact, (*engine.Project).Impact, engine.ImpactRequest{Target: symbol, Path: path})
-	if _, isUnknown := errors.AsType[engine.NoSymbolError](err); isUnknown {
-		return nil, nil
-	}
-	return report, err
+	return engine.Step(r.ctx, r.p, next.Impact, (*engine.Project).Follow, engine.ImpactRequest{Target: symbol, Path: path})
 }

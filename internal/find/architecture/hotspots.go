@@ -12,7 +12,6 @@ import (
 	"pith/internal/base/source"
 	"pith/internal/base/syntax"
 	"pith/internal/find/imports"
-	"pith/internal/find/scope"
 )
 
 const (
@@ -53,7 +52,7 @@ func hotspots(ctx context.Context, view *source.View, graph *imports.Graph, file
 	spots := []Hotspot{}
 	listed := map[string]bool{}
 	for _, file := range files {
-		if !scope.IsProgram(syntax.Detect(file, nil)) {
+		if !syntax.IsProgram(syntax.Detect(file, nil)) {
 			continue
 		}
 		if fanIn := len(graph.Importers[file]); fanIn > 0 || churn[file] > 1 {

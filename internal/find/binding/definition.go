@@ -251,6 +251,23 @@ func (d Definition) Arity() (least, most int, isFunction bool) {
 	return least, most, true
 }
 
+// Parameter is one of a function's.
+type Parameter struct {
+	Name string
+	// Optional says that a call may pass nothing for it.
+	Optional bool
+}
+
+// Parameters gives a function's, without its receiver.
+func (d Definition) Parameters() (found []Parameter) {
+	if _, _, isFunction := d.Arity(); isFunction {
+		for _, parameter := range parameters(d.def.body()) {
+			found = append(found, Parameter{parameter.name(), parameter.has(facts.Optional | facts.Variadic)})
+		}
+	}
+	return found
+}
+
 // Same reports whether two definitions are parts of one thing: overloads, a
 // prototype and its body, a function's variants for each system, or the pieces of a class.
 func (r *Resolver) Same(a, b Definition) bool {

@@ -55,6 +55,30 @@ func (u Use) Arguments() (count int, known bool) {
 	return len(u.u.Refs(u.u.Exprs[use.Args].Args)), true
 }
 
+// NamesArguments reports whether a call passes an argument by its name, or may.
+func (u Use) NamesArguments() bool {
+	if _, known := u.Arguments(); !known {
+		return true
+	}
+	arguments := u.u.Refs(u.u.Exprs[u.u.Exprs[u.ref].Args].Args)
+	return slices.ContainsFunc(arguments, func(ref facts.Ref) bool { return u.u.Exprs[ref].Op == facts.OpKey })
+}
+
+// Through names the relative that a Related use means, as in Store.save.
+func (r *Resolver) Through(use Use) string {
+	if use.u == nil || !use.Related {
+		return ""
+	}
+	for _, b := range r.resolve(use.u, use.ref).found {
+		for _, owner := range r.selfOf(b.place()) {
+			if name := owner.typeName(); name != "" {
+				return name + "." + b.name()
+			}
+		}
+	}
+	return "an interface"
+}
+
 // Renamed says how to give a use a new name: the text of its file from start to end becomes replacement.
 // Where both halves of a shorthand are renamed, Uses gives only one, which is plainly replaced.
 func (u Use) Renamed(text []byte, newName string) (start, end int, replacement string) {

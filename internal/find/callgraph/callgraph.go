@@ -73,12 +73,22 @@ func Name(n Node) string {
 	return n.Qualified
 }
 
+// Span gives the offsets between which a node's text lies.
+func Span(n Node) (start, end int) {
+	if n.Symbol == nil {
+		return 0, len(n.File.Text)
+	}
+	return n.StartByte, n.EndByte
+}
+
 // Edges is the answer to a question about one node.
 type Edges struct {
 	// All has every role but a declaration's, by path and offset.
 	All []Edge
 	// Hidden counts the edges that start or end in hidden files, which are left out.
 	Hidden int
+	// HiddenFiles is the file of each of those, for counting only.
+	HiddenFiles []string
 	// Complete is false if the work ran out.
 	Complete bool
 }
@@ -100,6 +110,37 @@ func doubt(e Edge) int {
 	return 2
 }
 
+// The roles of edges that are found by more than the name in the text.
+const (
+	Dispatch = "dispatch" // a call of what the function implements or overrides
+	Callback = "callback" // a call of a variable in which it is put
+)
+
+// Role says in a word what an edge does.
+func Role(e Edge) string {
+	switch {
+	case e.Dispatch && e.IsCall():
+		return Dispatch
+	case e.Callback:
+		return Callback
+	}
+	return e.Role.String()
+}
+
+// Rank orders edges for a reader: calls before other uses, and guesses last.
+func Rank(e Edge) (rank int) {
+	if doubt(e) == 2 {
+		rank = 4
+	}
+	switch {
+	case !e.IsCall():
+		return rank + 3
+	case e.Role == facts.Passed:
+		return rank + 2
+	}
+	return rank + doubt(e)%2
+}
+
 // Callers gives the edges that lead to a node.
 func (g *Graph) Callers(n Node, limit Work) Edges {
 	m := g.meter(limit)
@@ -116,9 +157,19 @@ func (g *Graph) Callees(n Node, guess bool, limit Work) Edges {
 }
 
 func (g *Graph) shown(m *meter, edges []Edge) Edges {
-	all := len(edges)
-	edges = slices.DeleteFunc(edges, func(e Edge) bool { return g.isHidden(e.From) || g.isHidden(e.To) })
-	return Edges{All: edges, Hidden: all - len(edges), Complete: !m.ranOut}
+	answer := Edges{Complete: !m.ranOut}
+	for _, e := range edges {
+		switch {
+		case g.isHidden(e.From):
+			answer.HiddenFiles = append(answer.HiddenFiles, e.From.File.Path)
+		case g.isHidden(e.To):
+			answer.HiddenFiles = append(answer.HiddenFiles, e.To.File.Path)
+		default:
+			answer.All = append(answer.All, e)
+		}
+	}
+	answer.Hidden = len(answer.HiddenFiles)
+	return answer
 }
 
 func (g *Graph) isHidden(n Node) bool { return g.resolver.View.Overlays.Hidden(n.File.Path) }

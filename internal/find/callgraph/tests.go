@@ -70,15 +70,24 @@ func IsTest(n Node) bool {
 // Symbol is code that runs when its file is imported. Where the language or a library calls a
 // symbol, the walk goes on from its type or its file, as possible.
 func (g *Graph) Tests(targets []Node, limit Work) Reach {
-	w := testWalk{meter: g.meter(limit), seen: map[id]bool{}}
+	return g.TestsBeyond(targets, nil, limit)
+}
+
+// TestsBeyond is Tests for targets whose users are known already, unless those are nil.
+func (g *Graph) TestsBeyond(targets []Node, users []Edge, limit Work) Reach {
+	w := testWalk{meter: g.meter(limit), seen: map[id]bool{}, knowsUsers: users != nil, hasUsers: len(users) > 0}
 	for _, target := range targets {
 		w.visit(Test{Node: target, Certain: true})
 	}
+	for _, user := range users {
+		if mayRun(user) {
+			w.first = append(w.first, Test{Node: user.From, Depth: 1, Certain: user.Certain, Line: user.Line})
+		}
+	}
 	// Each level has its certain steps first, so that a node takes the surest way to it.
-	for len(w.queue) > 0 {
-		level := w.queue
-		w.queue = nil
-		var steps []Test
+	for len(w.queue)+len(w.first) > 0 {
+		level, steps := w.queue, w.first
+		w.queue, w.first = nil, nil
 		for _, from := range level {
 			steps = append(steps, w.stepsFrom(from)...)
 		}
@@ -111,6 +120,9 @@ type testWalk struct {
 	Reach
 	queue []Test
 	seen  map[id]bool
+	// first is the steps from the targets, if their users were given.
+	first                []Test
+	knowsUsers, hasUsers bool
 }
 
 func (w *testWalk) visit(step Test) {
@@ -170,15 +182,28 @@ func (w *testWalk) stepsFrom(from Test) (steps []Test) {
 		}
 		return steps
 	}
-	for _, edge := range w.callers(from.Node) {
-		if !onlyNames(edge) {
+	var edges []Edge
+	if from.Depth > 0 || !w.knowsUsers {
+		edges = w.callers(from.Node)
+	}
+	for _, edge := range edges {
+		if mayRun(edge) {
 			step(edge.From, edge.Line, edge.Certain)
 		}
 	}
-	if outer, isFound := w.standIn(from.Node, len(steps) > 0); isFound {
-		step(outer, from.Line, false)
+	if outer, isFound := w.standIn(from.Node, len(steps) > 0 || from.Depth == 0 && w.hasUsers); isFound {
+		step(outer, from.Node.Line, false)
 	}
 	return steps
+}
+
+// mayRun is false for an import, and for what only has the compiler check a type, outside any symbol.
+func mayRun(e Edge) bool {
+	if e.From.Symbol != nil || source.IsTest(e.From.File.Path) {
+		return !onlyNames(e)
+	}
+	dialect := syntax.Dialect(e.From.File.Outline.Language)
+	return !onlyNames(e) && e.Role != facts.AsType && (e.Role == facts.Call || dialect == nil || dialect.Sharing != facts.ByFolder)
 }
 
 // standIn gives what a node is reached through where its name does not stand.

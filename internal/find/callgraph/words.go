@@ -19,11 +19,12 @@ var word = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\p
 
 // wordCallers matches a node's name in the code that has no facts, or in all code if the node itself has none.
 func (m *meter) wordCallers(n Node) (edges []Edge, err error) {
-	if !syntax.IsProgram(n.File.Outline.Language) {
-		return nil, nil
-	}
-	paths := slices.DeleteFunc(m.holders(n.Name, n.File.Family), func(path string) bool {
-		return n.IsBound() && syntax.Dialect(m.resolver.View.Language(path)) != nil || n.IsLocal() && path != n.File.Path
+	// Any program may use a key of a data file.
+	isData := !syntax.IsProgram(n.File.Outline.Language)
+	paths := slices.DeleteFunc(slices.Clone(m.resolver.FilesWith(n.Name)), func(path string) bool {
+		language := m.resolver.View.Language(path)
+		return n.IsBound() && syntax.Dialect(language) != nil || n.IsLocal() && path != n.File.Path ||
+			!syntax.IsProgram(language) || !isData && imports.Family(language) != n.File.Family
 	})
 	if len(paths) > max(m.left(), 0) {
 		return nil, binding.ErrLimit
@@ -46,13 +47,14 @@ func (m *meter) wordCallers(n Node) (edges []Edge, err error) {
 
 // wordCallees takes each word of a node's code for the symbols of that name: its own file's if there are any.
 func (m *meter) wordCallees(n Node) (edges []Edge, err error) {
-	if n.Symbol == nil || !syntax.IsProgram(n.File.Outline.Language) {
+	if !syntax.IsProgram(n.File.Outline.Language) {
 		return nil, nil
 	}
+	start, end := Span(n)
 	named := map[string][]Node{}
-	for _, span := range word().FindAllIndex(n.File.Text[n.StartByte:n.EndByte], -1) {
-		offset := n.StartByte + span[0]
-		name := string(n.File.Text[offset : n.StartByte+span[1]])
+	for _, span := range word().FindAllIndex(n.File.Text[start:end], -1) {
+		offset := start + span[0]
+		name := string(n.File.Text[offset : start+span[1]])
 		if n.File.Regions().At(offset) != syntax.Code || n.File.Declares(offset, name) {
 			continue
 		}
@@ -63,7 +65,7 @@ func (m *meter) wordCallees(n Node) (edges []Edge, err error) {
 			named[name] = m.symbolsNamed(name, n.File)
 		}
 		for _, to := range named[name] {
-			if to.File != n.File || to.StartByte < n.StartByte || to.EndByte > n.EndByte {
+			if to.File != n.File || to.StartByte < start || to.EndByte > end {
 				edges = append(edges, wordEdge(n, to, offset))
 			}
 		}

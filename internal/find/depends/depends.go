@@ -11,9 +11,9 @@ import (
 
 	"pith/internal/base/budget"
 	"pith/internal/base/next"
-	"pith/internal/base/syntax/decl"
 	"pith/internal/base/text"
-	"pith/internal/find/scope"
+	"pith/internal/find/binding"
+	"pith/internal/find/callgraph"
 )
 
 // maxExpanded bounds the nodes whose own neighbours are looked up, in each direction.
@@ -39,14 +39,17 @@ type Node struct {
 	// Signature is given for a symbol that the target uses.
 	Signature string `json:"signature,omitempty"`
 	// Names is the symbols through which one file uses the other.
-	Names    []string `json:"names,omitempty"`
-	Possible bool     `json:"possible,omitempty"`
-	Depth    int      `json:"depth,omitempty"`
+	Names []string `json:"names,omitempty"`
+	// Role is what one symbol does with the other, such as call, read or type.
+	Role     string `json:"role,omitempty"`
+	Possible bool   `json:"possible,omitempty"`
+	Depth    int    `json:"depth,omitempty"`
 	// Via is the node of the level before, beyond the first level.
 	Via string `json:"via,omitempty"`
 
-	definition scope.Definition
+	definition binding.Definition
 	flag       string
+	rank       int
 }
 
 // Result is the neighbourhood of a target.
@@ -61,23 +64,33 @@ type Result struct {
 	direction Direction
 }
 
+// Query says how far to look, and which way.
+type Query struct {
+	Direction Direction
+	Depth     int
+	// OnlyCertain spares the search for what a call may also lead to.
+	OnlyCertain bool
+}
+
 // walker holds what one answer needs while it is made.
 type walker struct {
 	*Result
+	Query
+	graph    *callgraph.Graph
 	ctx      context.Context
-	resolver *scope.Resolver
+	resolver *binding.Resolver
 	hidden   map[string]bool
 }
 
 type neighbours func(w *walker, from Node) ([]Node, error)
 
 // OfFile gives the dependencies of a file.
-func OfFile(ctx context.Context, resolver *scope.Resolver, path string, direction Direction, depth int) (*Result, error) {
-	return walk(ctx, resolver, []Node{{Path: path}}, direction, depth, (*walker).filesUsed, (*walker).filesUsing)
+func OfFile(ctx context.Context, resolver *binding.Resolver, path string, query Query) (*Result, error) {
+	return walk(ctx, resolver, []Node{{Path: path}}, query, (*walker).filesUsed, (*walker).filesUsing)
 }
 
 // OfSymbols gives the dependencies of some definitions, taken together.
-func OfSymbols(ctx context.Context, resolver *scope.Resolver, definitions []scope.Definition, direction Direction, depth int) (*Result, error) {
+func OfSymbols(ctx context.Context, resolver *binding.Resolver, definitions []binding.Definition, query Query) (*Result, error) {
 	const maxNamesakes = 10
 	if len(definitions) > maxNamesakes {
 		return nil, fmt.Errorf("%d symbols are named %s; pick one with file_path or Owner.name, such as %s in %s",
@@ -87,20 +100,21 @@ func OfSymbols(ctx context.Context, resolver *scope.Resolver, definitions []scop
 	for _, definition := range definitions {
 		targets = append(targets, nodeOf(definition))
 	}
-	return walk(ctx, resolver, targets, direction, depth, (*walker).symbolsUsed, (*walker).symbolsUsing)
+	return walk(ctx, resolver, targets, query, (*walker).symbolsUsed, (*walker).symbolsUsing)
 }
 
-func nodeOf(d scope.Definition) Node {
+func nodeOf(d binding.Definition) Node {
 	return Node{Path: d.File.Path, Name: d.Qualified, Kind: d.Kind, Start: d.Start, End: d.End, definition: d}
 }
 
-func walk(ctx context.Context, resolver *scope.Resolver, targets []Node, direction Direction, depth int, used, using neighbours) (_ *Result, err error) {
-	w := &walker{&Result{Targets: targets, Uses: []Node{}, UsedBy: []Node{}, direction: direction}, ctx, resolver, map[string]bool{}}
-	if direction != UsedBy {
-		w.Uses, err = w.levels(depth, used)
+func walk(ctx context.Context, resolver *binding.Resolver, targets []Node, query Query, used, using neighbours) (_ *Result, err error) {
+	result := &Result{Targets: targets, Uses: []Node{}, UsedBy: []Node{}, direction: query.Direction}
+	w := &walker{result, query, callgraph.New(ctx, resolver), ctx, resolver, map[string]bool{}}
+	if query.Direction != UsedBy {
+		w.Uses, err = w.levels(used)
 	}
-	if direction != Uses && err == nil {
-		w.UsedBy, err = w.levels(depth, using)
+	if query.Direction != Uses && err == nil {
+		w.UsedBy, err = w.levels(using)
 	}
 	if len(w.hidden) > 0 {
 		w.Notes = append(w.Notes, text.Plural(len(w.hidden), "excluded file")+" not shown: "+next.ListOverlays.String())
@@ -111,13 +125,13 @@ func walk(ctx context.Context, resolver *scope.Resolver, targets []Node, directi
 }
 
 // levels lists each node once, at the first level that reaches it.
-func (w *walker) levels(depth int, next neighbours) ([]Node, error) {
+func (w *walker) levels(next neighbours) ([]Node, error) {
 	queue := slices.Clone(w.Targets)
 	seen := map[string]bool{}
 	for _, target := range queue {
 		seen[target.label()] = true
 	}
-	for i, expanded := 0, 0; i < len(queue) && queue[i].Depth < depth && w.ctx.Err() == nil; i++ {
+	for i, expanded := 0, 0; i < len(queue) && queue[i].Depth < w.Depth && w.ctx.Err() == nil; i++ {
 		from := queue[i]
 		if from.Possible {
 			continue
@@ -146,22 +160,6 @@ func (w *walker) levels(depth int, next neighbours) ([]Node, error) {
 	return queue[len(w.Targets):], nil
 }
 
-func sortNodes(nodes []Node) []Node {
-	rank := func(n Node) int {
-		switch {
-		case n.Possible:
-			return 2
-		case n.Kind == decl.Field:
-			return 1
-		}
-		return 0
-	}
-	slices.SortStableFunc(nodes, func(a, b Node) int {
-		return cmp.Or(rank(a)-rank(b), cmp.Compare(a.Path, b.Path), a.Start-b.Start)
-	})
-	return nodes
-}
-
 func (n Node) label() string {
 	if n.Start == 0 {
 		return n.Path
@@ -172,6 +170,9 @@ func (n Node) label() string {
 func (n Node) line() string {
 	const maxNamesShown = 5
 	line := n.label() + n.flag
+	if n.Role != "" {
+		line += " [" + n.Role + "]"
+	}
 	if len(n.Names) > 0 {
 		line += ": " + strings.Join(n.Names[:min(len(n.Names), maxNamesShown)], ", ")
 	}
@@ -181,7 +182,7 @@ func (n Node) line() string {
 	if n.Signature != "" {
 		line += ": " + text.Shorten(n.Signature, 120)
 	}
-	if n.Possible {
+	if n.Possible && n.Role != callgraph.Dispatch && n.Role != callgraph.Callback {
 		line += " (possible)"
 	}
 	if n.Via != "" {

@@ -1,11 +1,12 @@
 package depends
 
 import (
+	"cmp"
 	"slices"
 
-	"pith/internal/base/syntax/decl"
-	"pith/internal/find/references"
-	"pith/internal/find/scope"
+	"pith/internal/base/syntax/facts"
+	"pith/internal/base/text"
+	"pith/internal/find/callgraph"
 )
 
 func (w *walker) symbolsUsed(from Node) ([]Node, error) {
@@ -13,61 +14,68 @@ func (w *walker) symbolsUsed(from Node) ([]Node, error) {
 	if target.File == nil {
 		return nil, nil
 	}
-	var nodes []Node
-	target.File.EachName(target.StartByte, target.EndByte, func(offset int, name string) {
-		meaning := w.resolver.Resolve(target.File, offset, name)
-		if meaning.Kind == scope.Module && !meaning.Doubtful && from.Depth == 0 && target.File.FormAt(offset, name) == scope.Bare && !w.resolver.IsInProject(meaning) {
-			w.External = append(w.External, meaning.Import.Path)
-		}
-		definitions := meaning.Bodies()
-		for _, used := range definitions {
-			if used.File == target.File && used.StartByte >= target.StartByte && used.EndByte <= target.EndByte || used.Same(target) {
-				continue
+	if from.Depth == 0 {
+		for _, meaning := range w.resolver.Between(target.File, target.StartByte, target.EndByte) {
+			if meaning.IsBare && meaning.Import != "" {
+				w.External = append(w.External, meaning.Import)
 			}
-			node := nodeOf(used)
-			node.Signature, node.Possible = used.Signature, meaning.Doubtful || !used.Same(definitions[0])
+		}
+	}
+	var nodes []Node
+	for _, edge := range w.edges(from, w.graph.Callees(target, from.Depth == 0 && !w.OnlyCertain, callgraph.Thorough)) {
+		if used := edge.To; (used.File != target.File || used.StartByte < target.StartByte || used.EndByte > target.EndByte) && !w.resolver.Same(used, target) {
+			node := linked(nodeOf(used), edge)
+			node.Signature = used.Signature
 			nodes = append(nodes, node)
 		}
-	})
+	}
 	return sortNodes(nodes), nil
 }
 
+// symbolsUsing gives the symbols that hold references. A line outside any
+// stands for itself, unless it only imports the name for others in its file.
 func (w *walker) symbolsUsing(from Node) ([]Node, error) {
 	if from.definition.File == nil {
 		return nil, nil
 	}
-	found, err := references.To(w.ctx, w.resolver, []scope.Definition{from.definition})
-	if err != nil {
-		return nil, err
+	edges := w.edges(from, w.graph.Callers(from.definition, callgraph.Thorough))
+	hasUsers := map[string]bool{}
+	for _, edge := range edges {
+		hasUsers[edge.From.File.Path] = hasUsers[edge.From.File.Path] || edge.Role != facts.Imported
 	}
 	var nodes []Node
-	for _, file := range found.Files {
-		nodes = append(nodes, usersIn(file)...)
+	for _, edge := range edges {
+		node := Node{Path: edge.From.File.Path, Start: edge.Line, End: edge.Line}
+		if edge.From.Symbol != nil {
+			node = nodeOf(edge.From)
+		}
+		if edge.Role != facts.Imported || !hasUsers[node.Path] {
+			nodes = append(nodes, linked(node, edge))
+		}
 	}
 	return sortNodes(nodes), nil
 }
 
-// usersIn gives the symbols of a file that hold references. A line outside any
-// stands for itself, unless it only imports the name for them.
-func usersIn(file references.File) []Node {
-	var users, importing []Node
-	for _, reference := range file.References {
-		if !reference.IsUse() {
-			continue
-		}
-		node := Node{Path: file.Path, Start: reference.Line, End: reference.Line}
-		chain := file.Enclosing(reference.Offset)
-		if at := slices.IndexFunc(chain, func(d scope.Definition) bool { return d.Kind != decl.Field && !d.IsLocal() }); at >= 0 {
-			node = nodeOf(chain[at])
-		}
-		if node.Possible = reference.Kind == references.Possible; file.InImport(reference.Offset) {
-			importing = append(importing, node)
-		} else {
-			users = append(users, node)
-		}
+// edges notes what an answer of the graph leaves out.
+func (w *walker) edges(of Node, answer callgraph.Edges) []callgraph.Edge {
+	for _, path := range answer.HiddenFiles {
+		w.hidden[path] = true
 	}
-	if len(users) == 0 {
-		return importing
+	if !answer.Complete {
+		w.Notes = append(w.Notes, "not followed, as too many files hold the name: "+text.Shorten(of.label(), 200))
 	}
-	return users
+	return answer.All
+}
+
+func linked(node Node, edge callgraph.Edge) Node {
+	node.Role, node.Possible, node.rank = callgraph.Role(edge), !edge.Certain, callgraph.Rank(edge)
+	return node
+}
+
+// sortNodes puts calls first, and of several edges to one node the strongest.
+func sortNodes(nodes []Node) []Node {
+	slices.SortStableFunc(nodes, func(a, b Node) int {
+		return cmp.Or(a.rank-b.rank, cmp.Compare(a.Path, b.Path), a.Start-b.Start)
+	})
+	return nodes
 }

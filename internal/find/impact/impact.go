@@ -3,6 +3,7 @@
 package impact
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,10 +12,13 @@ import (
 	"pith/internal/base/next"
 	"pith/internal/base/secret"
 	"pith/internal/base/source"
+	"pith/internal/base/syntax/decl"
+	"pith/internal/base/syntax/facts"
 	"pith/internal/base/text"
 	"pith/internal/base/workspace"
+	"pith/internal/find/binding"
+	"pith/internal/find/callgraph"
 	"pith/internal/find/references"
-	"pith/internal/find/scope"
 )
 
 // The levels of risk. Unknown takes the place of Safe when that cannot be shown.
@@ -39,7 +43,14 @@ type Report struct {
 	Method     string `json:"method"`
 	Files      []File `json:"files"`
 	Tests      []File `json:"tests"`
-	// TestCommands run just the tests that use the symbol.
+	// Implementations override or implement the target, or are its subtypes. Overrides is what it overrides or implements.
+	Implementations []Relative `json:"implementations,omitempty"`
+	Overrides       []Relative `json:"overrides,omitempty"`
+	// Reaching is the tests that lead to the target, by naming it or through its callers, nearest first.
+	Reaching []Test `json:"reaching_tests,omitempty"`
+	// TestsComplete is false if other tests may reach it too.
+	TestsComplete bool `json:"tests_complete"`
+	// TestCommands run just those tests.
 	TestCommands []string `json:"test_commands,omitempty"`
 	// Own is the uses in the defining files, unless the caller named one.
 	Own []File `json:"own,omitempty"`
@@ -51,6 +62,8 @@ type Report struct {
 	// Hidden counts the other files with references that overlays exclude.
 	Hidden int      `json:"hidden,omitempty"`
 	Notes  []string `json:"notes,omitempty"`
+
+	reached []callgraph.Test
 }
 
 // Definition is where the target is defined.
@@ -60,6 +73,13 @@ type Definition struct {
 	End   int    `json:"end"`
 	Name  string `json:"name"`
 	Kind  string `json:"kind"`
+}
+
+// Relative is a definition that inheritance ties to the target.
+type Relative struct {
+	Definition
+	// Certain is false where a type only happens to have the members of an interface.
+	Certain bool `json:"certain"`
 }
 
 // File is the references in one file.
@@ -79,7 +99,14 @@ type Reference struct {
 	Symbol  string `json:"symbol,omitempty"` // that encloses it
 	Certain bool   `json:"certain"`
 	Text    string `json:"text,omitempty"`
+	// Role is what the line does with the name, such as call. It is Implementation for the declaration of a relative.
+	Role string `json:"role,omitempty"`
+	// Through is the relative that the line names in the target's place.
+	Through string `json:"through,omitempty"`
 }
+
+// Implementation is the role of a line that declares a relative of the target.
+const Implementation = "implementation"
 
 // Options shape a report.
 type Options struct {
@@ -96,19 +123,20 @@ type Options struct {
 type analyzer struct {
 	*Report
 	Options
-	view           *source.View
-	hiddenMentions int
-	tests          []references.File
+	found *references.Result
+	view  *source.View
+	// ownUses counts the defining files that use the target outside its own text.
+	ownUses, hiddenMentions int
 }
 
 // Assess turns references into a report.
-func Assess(view *source.View, found *references.Result, options Options) *Report {
+func Assess(ctx context.Context, found *references.Result, options Options) *Report {
 	report := &Report{Target: options.Target, Method: options.Method, Notes: options.Notes, Definitions: []Definition{}, Files: []File{}, Tests: []File{}}
-	a := analyzer{Report: report, Options: options, view: view}
+	a := analyzer{Report: report, Options: options, found: found, view: found.Resolver.View}
 	own := map[string]bool{}
 	for _, definition := range found.Definitions {
 		own[definition.File.Path] = true
-		report.Definitions = append(report.Definitions, Definition{definition.File.Path, definition.Start, definition.End, definition.Qualified, definition.Kind})
+		report.Definitions = append(report.Definitions, definitionOf(definition))
 	}
 	for _, file := range found.Files {
 		a.add(file, own[file.Path])
@@ -116,17 +144,26 @@ func Assess(view *source.View, found *references.Result, options Options) *Repor
 	for _, files := range [][]File{report.Files, report.Tests} {
 		slices.SortStableFunc(files, func(x, y File) int { return x.urgency() - y.urgency() })
 	}
+	a.addRelatives()
 	report.OtherFiles = len(report.Files) + len(report.Tests) + report.Hidden
-	report.TestCommands = testCommands(view, a.tests)
-	doubts := a.doubts(found)
-	if report.Risk = riskOf(report.OtherFiles); report.Risk == Safe && len(doubts) > 0 {
+	report.Risk = RiskOf(report.OtherFiles)
+	if report.Risk == Safe && a.ownUses+len(report.Implementations) > 0 {
+		report.Risk = Low
+	}
+	doubts := a.doubts()
+	if report.Risk == Safe && len(doubts) > 0 {
 		report.Risk = Unknown
 	}
-	report.Notes = slices.Concat(report.Notes, doubts, a.remarks(found))
+	report.Notes = slices.Concat(report.Notes, doubts, a.addTests(ctx), a.remarks())
 	return report
 }
 
-func riskOf(otherFiles int) string {
+func definitionOf(d binding.Definition) Definition {
+	return Definition{d.File.Path, d.Start, d.End, d.Qualified, d.Kind}
+}
+
+// RiskOf gives the level for a number of other files.
+func RiskOf(otherFiles int) string {
 	switch {
 	case otherFiles == 0:
 		return Safe
@@ -137,6 +174,41 @@ func riskOf(otherFiles int) string {
 	}
 	return High
 }
+
+// addRelatives searches for a member's only if its references show that it has some.
+func (a *analyzer) addRelatives() {
+	hasRelatives := slices.ContainsFunc(a.found.Files, func(file references.File) bool { return slices.ContainsFunc(file.References, declaresRelative) })
+	add := func(list *[]Relative, relatives []binding.Relative) {
+		for _, relative := range relatives {
+			listed := Relative{definitionOf(relative.Definition), relative.Certain}
+			if !a.view.Overlays.Hidden(listed.Path) && !slices.Contains(*list, listed) && !slices.Contains(a.Definitions, listed.Definition) {
+				*list = append(*list, listed)
+			}
+		}
+	}
+	for _, definition := range a.found.Definitions[:min(len(a.found.Definitions), maxFamilies)] {
+		if hasRelatives || !definition.IsMember() || decl.HasMembers(definition.Kind) {
+			add(&a.Implementations, a.found.Resolver.Implementations(definition))
+			add(&a.Overrides, a.found.Resolver.Overridden(definition))
+		}
+	}
+	slices.SortStableFunc(a.Implementations, func(x, y Relative) int { return x.rank() - y.rank() })
+}
+
+// maxFamilies is the most namesakes whose relatives are listed apart. Those of the rest are among the files.
+const maxFamilies = 10
+
+func (r Relative) rank() (rank int) {
+	if !r.Certain {
+		rank += 2
+	}
+	if source.IsTest(r.Path) {
+		rank++
+	}
+	return rank
+}
+
+func declaresRelative(r references.Reference) bool { return r.Related && r.Role == facts.Declared }
 
 func (f File) urgency() (rank int) {
 	if !f.Certain {
@@ -149,57 +221,70 @@ func (f File) urgency() (rank int) {
 }
 
 func (a *analyzer) add(file references.File, isOwn bool) {
-	strongest := references.Declaration // such as a prototype, which must change too
-	if isOwn {
-		strongest = references.Certain
-	}
-	uses := a.pick(file, strongest, references.Possible)
-	mentions := a.pick(file, references.InString, references.InString)
+	// Another file's declaration, such as a prototype, must change too.
+	uses := a.pick(file, func(r references.Reference) bool { return r.InCode() && (!isOwn || r.IsUse() || r.Related) })
+	mentions := a.pick(file, func(r references.Reference) bool { return r.Kind == references.InString })
 	if a.view.Overlays.Hidden(file.Path) {
 		a.Hidden += len(uses)
 		a.hiddenMentions += len(mentions)
 		return
 	}
 	a.Mentions = append(a.Mentions, mentions...)
-	if len(uses) == 0 {
-		if !isOwn {
-			a.Comments = append(a.Comments, a.pick(file, references.InComment, references.InComment)...)
-		}
-		return
+	if isOwn && slices.ContainsFunc(file.References, func(r references.Reference) bool { return (r.IsUse() || r.Related) && !a.isInside(file, r) }) {
+		a.ownUses++
 	}
-	isTest := source.IsTest(file.Path)
 	switch {
+	case len(uses) == 0 && !isOwn:
+		a.Comments = append(a.Comments, a.pick(file, func(r references.Reference) bool { return r.Kind == references.InComment })...)
 	case isOwn && a.DefiningFile != "":
 		a.Unlisted = append(a.Unlisted, uses...)
 	case isOwn:
 		a.Own = append(a.Own, uses...)
-	case isTest:
+	case source.IsTest(file.Path):
 		a.Tests = append(a.Tests, uses...)
 	default:
 		a.Files = append(a.Files, uses...)
 	}
-	if isTest || file.Family == "rust" { // Rust keeps tests beside the code
-		a.tests = append(a.tests, file)
-	}
 }
 
-// pick lists a file with its references of some kinds, one a line, or lists nothing.
-func (a *analyzer) pick(file references.File, strongest, weakest references.Kind) []File {
+// isInside reports a use that would go with its definition, as a recursive call does.
+func (a *analyzer) isInside(file references.File, r references.Reference) bool {
+	definitions := a.found.Definitions
+	return !a.hasNamesakes() && slices.ContainsFunc(definitions, func(d binding.Definition) bool {
+		return d.File == file.File && d.StartByte <= r.Start && r.Start < d.EndByte
+	})
+}
+
+func (a *analyzer) hasNamesakes() bool {
+	definitions := a.found.Definitions
+	return slices.ContainsFunc(definitions, func(d binding.Definition) bool { return !a.found.Resolver.Same(d, definitions[0]) })
+}
+
+// pick lists a file with some of its references, one a line, or lists nothing.
+func (a *analyzer) pick(file references.File, keep func(references.Reference) bool) []File {
 	picked := File{Path: file.Path, Uncommitted: a.Uncommitted[file.Path], flag: a.view.Overlays.Flag(file.Path)}
 	for _, found := range file.References {
-		if found.Kind < strongest || found.Kind > weakest {
+		if !keep(found) {
 			continue
 		}
-		reference := Reference{Line: found.Line, Certain: found.Kind <= references.Certain}
+		reference := Reference{Line: found.Line, Certain: found.Kind == references.Certain}
+		if declaresRelative(found) {
+			reference.Role = Implementation
+		} else if found.InCode() {
+			reference.Role, reference.Through = found.Role.String(), a.found.Resolver.Through(found.Use)
+		}
 		picked.Certain = picked.Certain || reference.Certain
 		if last := len(picked.References) - 1; last >= 0 && picked.References[last].Line == found.Line {
-			picked.References[last].Certain = picked.References[last].Certain || reference.Certain
+			kept := &picked.References[last]
+			if kept.Certain = kept.Certain || reference.Certain; kept.Role == Implementation {
+				kept.Role, kept.Through = reference.Role, reference.Through
+			}
 			continue
 		}
 		if found.Enclosing != nil {
 			reference.Symbol = found.Enclosing.Qualified
 		}
-		if found.Kind <= references.Possible && len(picked.References) < maxQuotedLines {
+		if found.InCode() && len(picked.References) < maxQuotedLines {
 			reference.Text = secret.Mask(text.Shorten(strings.TrimSpace(string(file.Lines.Line(found.Line))), maxQuotedBytes))
 		}
 		picked.References = append(picked.References, reference)
@@ -211,60 +296,66 @@ func (a *analyzer) pick(file references.File, strongest, weakest references.Kind
 }
 
 // doubts are the reasons for which no change can be called safe.
-func (a *analyzer) doubts(found *references.Result) (doubts []string) {
-	if len(found.Definitions) == 0 {
+func (a *analyzer) doubts() (doubts []string) {
+	if len(a.Definitions) == 0 {
 		doubts = append(doubts, "no definition was found, so every use of the name is listed as possible")
 	}
 	if mentions := len(a.Mentions) + a.hiddenMentions; mentions > 0 && a.OtherFiles == 0 {
 		doubts = append(doubts, "the name is in strings or config in "+text.Plural(mentions, "file")+": check for uses by name")
 	}
-	skipped := slices.DeleteFunc(slices.Clone(a.view.Skipped()), func(skip index.Skip) bool { return skip.Reason == workspace.Binary })
+	if a.found.Unsearched > 0 {
+		doubts = append(doubts, fmt.Sprintf("strings and comments were not searched, as %d files hold the word", a.found.Unsearched))
+	}
+	skipped := slices.DeleteFunc(slices.Clone(a.view.Skipped()), func(skip index.Skip) bool { return skip.Reason == workspace.Binary || source.IsLockFile(skip.Path) })
 	if len(skipped) > 0 {
 		doubts = append(doubts, fmt.Sprintf("skipped %s: %s", skipped, next.Status.With("view", "health")))
 	}
-	if len(found.Unread) > 0 {
-		doubts = append(doubts, "could not read or outline "+text.Plural(len(found.Unread), "file")+" with the name: "+next.Search.Action("exact").String())
+	if len(a.found.Unread) > 0 {
+		doubts = append(doubts, "could not read or outline "+text.Plural(len(a.found.Unread), "file")+" with the name: "+next.Search.Action("exact").String())
 	}
-	if reason := found.UnnamedUse(); reason != "" {
+	// A faint doubt holds for many symbols, so it is told only where no other file is at stake.
+	reason, isFixed := a.found.OutsideUse()
+	if isFixed || reason != "" && a.OtherFiles == 0 {
 		doubts = append(doubts, reason)
-	} else if a.OtherFiles == 0 {
-		doubts = append(doubts, a.faintDoubts(found)...)
+	}
+	if a.OtherFiles == 0 && !isFixed || reason != "" && a.Report.Method == ByScope {
+		doubts = append(doubts, a.faintDoubts()...)
 	}
 	return doubts
 }
 
-// faintDoubts hold for many symbols, so they are told only where they stand in the way of Safe.
-func (a *analyzer) faintDoubts(found *references.Result) (doubts []string) {
-	if reason := found.PossibleUnnamedUse(); reason != "" {
-		doubts = append(doubts, reason)
+func (a *analyzer) faintDoubts() (doubts []string) {
+	ruledOut := a.found.RuledOut
+	if slices.ContainsFunc(a.found.Definitions, func(d binding.Definition) bool { return !d.IsBound() }) && a.Risk == Safe {
+		doubts = append(doubts, "only its word was searched for, so a use that does not spell it is unseen")
 	}
-	if len(a.Own) > 0 && slices.ContainsFunc(found.Definitions, func(d scope.Definition) bool { return d.File != found.Definitions[0].File }) {
-		doubts = append(doubts, "several files define the name, and one may use another's")
-	}
-	elsewhere := slices.DeleteFunc(slices.Clone(found.RuledOut), func(place references.Place) bool {
-		return slices.ContainsFunc(found.Definitions, func(d scope.Definition) bool { return d.File.Path == place.Path })
-	})
-	if len(elsewhere) == 0 {
+	if len(ruledOut) == 0 || a.Risk != Safe && !slices.ContainsFunc(ruledOut, func(use binding.Use) bool { return use.Path != a.Definitions[0].Path }) {
 		return doubts
 	}
-	doubt := "only a declared type or an outside import rules out " + text.Plural(len(elsewhere), "use") + " of the name"
-	if at := slices.IndexFunc(elsewhere, func(place references.Place) bool { return !a.view.Overlays.Hidden(place.Path) }); at >= 0 {
-		doubt += fmt.Sprintf(", as at %s:%d", elsewhere[at].Path, elsewhere[at].Line)
+	doubt := "only a declared type or an outside import rules out " + text.Plural(len(ruledOut), "use") + " of the name"
+	if at := slices.IndexFunc(ruledOut, func(use binding.Use) bool { return !a.view.Overlays.Hidden(use.Path) }); at >= 0 {
+		if file := a.found.Resolver.File(ruledOut[at].Path); file != nil {
+			doubt += fmt.Sprintf(", as at %s:%d", file.Path, file.Lines.At(ruledOut[at].Start))
+		}
 	}
 	return append(doubts, doubt)
 }
 
-func (a *analyzer) remarks(found *references.Result) (remarks []string) {
-	for _, file := range a.Unlisted {
-		remarks = append(remarks, "also on "+text.Plural(len(file.References), "line")+" of its own file")
+func (a *analyzer) remarks() (remarks []string) {
+	for _, file := range a.withoutRelatives(a.Unlisted) {
+		_, places, _ := strings.Cut(file.compact(maxOwnPlaces, true), file.Path+":")
+		remarks = append(remarks, "also on "+text.Plural(len(file.References), "line")+" of its own file: "+places)
 	}
 	if a.Hidden > 0 {
 		remarks = append(remarks, text.Plural(a.Hidden, "excluded file")+" counted but not shown: "+next.ListOverlays.String())
 	}
-	if slices.ContainsFunc(found.Definitions, func(d scope.Definition) bool { return !d.Same(found.Definitions[0]) }) {
+	if a.hasNamesakes() {
 		remarks = append(remarks, "these namesakes are counted together; file_path or Owner.name picks one")
 	}
-	if slices.ContainsFunc(found.Definitions, func(d scope.Definition) bool { return d.Exported }) {
+	if a.found.TestNamesakes > 0 {
+		remarks = append(remarks, "left out: "+text.Plural(a.found.TestNamesakes, "namesake")+" in tests; file_path picks one")
+	}
+	if slices.ContainsFunc(a.found.Definitions, func(d binding.Definition) bool { return d.Exported }) {
 		remarks = append(remarks, "exported: callers outside this project are unseen")
 	}
 	return remarks

@@ -8,9 +8,9 @@ import (
 	"testing"
 
 	"pith/internal/base/budget"
+	"pith/internal/find/binding"
 	"pith/internal/find/imports"
 	"pith/internal/find/references"
-	"pith/internal/find/scope"
 	"pith/internal/testkit"
 	"pith/internal/testkit/viewkit"
 )
@@ -19,11 +19,11 @@ func assess(t *testing.T, root string) *Report {
 	const target = "total"
 	t.Helper()
 	view := viewkit.Of(t, root)
-	found, err := references.Find(t.Context(), scope.NewResolver(t.Context(), view, new(imports.Cache)), target, "")
+	found, err := references.Find(t.Context(), binding.New(t.Context(), view, new(imports.Cache)), target, "")
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Assess(view, found, Options{Target: target, Method: ByScope})
+	return Assess(t.Context(), found, Options{Target: target, Method: ByScope})
 }
 
 func TestRiskGrowsWithTheOtherFiles(t *testing.T) {

@@ -37,6 +37,9 @@ func (s Servers) Refine(ctx context.Context, found *references.Result) (string, 
 	case !s.Trusted:
 		return "", fmt.Errorf("%s may run this project's code, so it starts only after the user runs `pith trust`", server.Name)
 	}
+	if _, isConfigured := s.Configured[server.Name]; !isConfigured {
+		server = server.For(ctx, found.Resolver.View.Root(), file)
+	}
 	ctx, cancel := context.WithTimeout(ctx, time.Duration(cmp.Or(seconds, defaultServerSeconds))*time.Second)
 	defer cancel()
 	return server.Name, found.Refine(ctx, s.Pool, server)

@@ -8,6 +8,8 @@ import (
 
 	"pith/internal/base/budget"
 	"pith/internal/base/next"
+	"pith/internal/base/syntax/decl"
+	"pith/internal/base/syntax/facts"
 	"pith/internal/base/text"
 )
 
@@ -22,6 +24,7 @@ const (
 	maxPlacesShown   = 60
 	maxMentionsShown = 10
 	maxCommentsShown = 3
+	maxOwnPlaces     = 6
 )
 
 // section is a heading with its lines.
@@ -74,26 +77,110 @@ func (r *Report) renderDefinitions(page *budget.Page) {
 }
 
 func (r *Report) referenceCount() (count int) {
-	for _, file := range slices.Concat(r.Files, r.Tests, r.Own) {
+	for _, file := range r.withoutRelatives(slices.Concat(r.Files, r.Tests, r.Own)) {
 		count += len(file.References)
 	}
 	return count
 }
 
+// withoutRelatives leaves out the lines that are listed as implementations or overrides.
+func (r *Report) withoutRelatives(files []File) (kept []File) {
+	declared := map[string][]Relative{}
+	for _, relative := range slices.Concat(r.Implementations, r.Overrides) {
+		declared[relative.Path] = append(declared[relative.Path], relative)
+	}
+	for _, file := range files {
+		file.References = slices.DeleteFunc(slices.Clone(file.References), func(reference Reference) bool {
+			return (reference.Role == Implementation || reference.Role == facts.Inherit.String()) &&
+				slices.ContainsFunc(declared[file.Path], func(d Relative) bool { return d.Start <= reference.Line && reference.Line <= d.End })
+		})
+		if file.Certain = slices.ContainsFunc(file.References, func(reference Reference) bool { return reference.Certain }); len(file.References) > 0 {
+			kept = append(kept, file)
+		}
+	}
+	return kept
+}
+
 func (r *Report) sections(quote bool) []section {
-	firstPossible := slices.IndexFunc(r.Files, func(f File) bool { return !f.Certain })
-	if firstPossible < 0 {
-		firstPossible = len(r.Files)
+	var certain, possible []File
+	for _, file := range r.withoutRelatives(r.Files) {
+		if file.Certain {
+			certain = append(certain, file)
+		} else {
+			possible = append(possible, file)
+		}
 	}
 	return slices.DeleteFunc([]section{
-		listing("used in:", r.Files[:firstPossible], quote, true),
-		listing("tests:", r.Tests, quote, true),
+		listing("used in:", certain, quote, true),
+		relatives(r.implementationsHeading(), r.Implementations),
+		relatives("implements or overrides:", r.Overrides),
+		listing("tests:", r.withoutRelatives(r.Tests), quote, true),
+		r.testsThroughCallers(),
 		{"run:", indented(r.TestCommands), "more command"},
-		listing("possible:", r.Files[firstPossible:], quote, false),
-		listing("in its own file:", r.Own, quote, true),
+		listing("possible:", possible, quote, false),
+		listing("in its own file:", r.withoutRelatives(r.Own), quote, true),
 		sample("in strings or config:", r.Mentions, maxMentionsShown),
 		sample("in comments or docs:", r.Comments, maxCommentsShown),
 	}, func(s section) bool { return len(s.lines) == 0 })
+}
+
+func (r *Report) implementationsHeading() string {
+	if len(r.Definitions) > 0 && decl.HasMembers(r.Definitions[0].Kind) {
+		return "implementations and subtypes:"
+	}
+	return "implementations and overrides:"
+}
+
+func relatives(heading string, all []Relative) section {
+	listed := section{heading: heading, unit: "more definition"}
+	for _, d := range all {
+		listed.lines = append(listed.lines, fmt.Sprintf("  %s:%s %s%s", d.Path, text.Range(d.Start, d.End), d.Name, possibly(d.Certain)))
+	}
+	return listed
+}
+
+func possibly(certain bool) string {
+	if certain {
+		return ""
+	}
+	return " (possible)"
+}
+
+// testsThroughCallers has a line for each file, by its nearest test.
+func (r *Report) testsThroughCallers() section {
+	var paths []string
+	byFile := map[string][]Test{}
+	for _, test := range r.Reaching {
+		if test.Depth > 1 {
+			if byFile[test.Path] == nil {
+				paths = append(paths, test.Path)
+			}
+			byFile[test.Path] = append(byFile[test.Path], test)
+		}
+	}
+	listed := section{heading: "tests through its callers:", unit: "more file"}
+	for _, path := range paths[:min(len(paths), maxMentionsShown)] {
+		listed.lines = append(listed.lines, testLine(byFile[path]))
+	}
+	if more := len(paths) - len(listed.lines); more > 0 {
+		listed.lines = append(listed.lines, "  … "+text.Plural(more, "more file")+", in the commands under run")
+	}
+	return listed
+}
+
+func testLine(tests []Test) string {
+	nearest := tests[0]
+	line := fmt.Sprintf("  %s:%d", nearest.Path, nearest.Line)
+	if nearest.Name != "" {
+		line += " in " + text.Shorten(nearest.Name, maxQuotedBytes)
+	}
+	if line += fmt.Sprintf(", %d hops", nearest.Depth); nearest.Via != "" {
+		line += " via " + nearest.Via
+	}
+	if line += possibly(nearest.Certain); len(tests) > 1 {
+		line += "; +" + text.Plural(len(tests)-1, "more test")
+	}
+	return line
 }
 
 func listing(heading string, files []File, quote, markPossible bool) section {
@@ -135,10 +222,10 @@ func (r Reference) place(markPossible bool) string {
 	if r.Symbol != "" {
 		place += " in " + r.Symbol
 	}
-	if markPossible && !r.Certain {
-		place += " (possible)"
+	if r.Through != "" {
+		place += " (through " + r.Through + ")"
 	}
-	return place
+	return place + possibly(r.Certain || !markPossible)
 }
 
 func (f File) quoted(markPossible bool) string {
@@ -157,7 +244,7 @@ func (f File) compact(places int, markPossible bool) string {
 		switch {
 		case i+1 == len(shown):
 			line += reference.place(markPossible)
-		case shown[i+1].Symbol == reference.Symbol && shown[i+1].Certain == reference.Certain:
+		case shown[i+1].Symbol == reference.Symbol && shown[i+1].Certain == reference.Certain && shown[i+1].Through == reference.Through:
 			line += strconv.Itoa(reference.Line) + ","
 		default:
 			line += reference.place(markPossible) + "; "

@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"path"
 
-	"pith/internal/find/scope"
+	"pith/internal/find/binding"
 )
 
 // isCodeInMDX reports whether a place in an MDX page runs: an import or export,
 // a component's tag, or an expression in braces. A fenced example does not.
-func isCodeInMDX(file *scope.File, offset int) bool {
+func isCodeInMDX(file *binding.File, offset int) bool {
 	if path.Ext(file.Path) != ".mdx" {
 		return false
 	}

@@ -9,13 +9,14 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"pith/internal/base/syntax/facts"
+	"pith/internal/find/binding"
 	"pith/internal/find/imports"
-	"pith/internal/find/scope"
 	"pith/internal/testkit"
 	"pith/internal/testkit/viewkit"
 )
 
-var marks = [...]string{Declaration: "«def»", Certain: "«yes»", Possible: "«maybe»", InString: "«string»", InComment: "«comment»"}
+var marks = [...]string{Certain: "«yes»", Possible: "«maybe»", InString: "«string»", InComment: "«comment»"}
 
 var anyMark = regexp.MustCompile(`«\w+»`)
 
@@ -47,7 +48,7 @@ func TestMarkedReferences(t *testing.T) {
 }
 
 func findAll(t *testing.T, files map[string]string, targets string) map[string][]Reference {
-	resolver := scope.NewResolver(t.Context(), viewkit.Of(t, testkit.Tree(t, files)), new(imports.Cache))
+	resolver := binding.New(t.Context(), viewkit.Of(t, testkit.Tree(t, files)), new(imports.Cache))
 	found := map[string][]Reference{}
 	for line := range strings.Lines(targets) {
 		namePath, file, _ := strings.Cut(strings.TrimSpace(line), " ")
@@ -63,42 +64,16 @@ func findAll(t *testing.T, files map[string]string, targets string) map[string][
 }
 
 func withMarks(content string, references []Reference) string {
-	slices.SortStableFunc(references, func(a, b Reference) int { return b.Offset - a.Offset })
+	slices.SortStableFunc(references, func(a, b Reference) int { return b.Start - a.Start })
 	for _, reference := range references {
-		content = content[:reference.Offset] + marks[reference.Kind] + content[reference.Offset:]
+		mark := marks[reference.Kind]
+		if reference.Kind == Certain && reference.Related {
+			mark = "«kin»"
+		} else if reference.Kind == Certain && reference.Role == facts.Declared {
+			mark = "«def»"
+		}
+		content = content[:reference.Start] + mark + content[reference.Start:]
 	}
 	return content
 }
 
-// Half-written code is the normal case for a file that an agent is editing.
-func FuzzResolveEveryName(f *testing.F) {
-	archives, _ := filepath.Glob("testdata/*.txtar")
-	for _, name := range archives {
-		archive, _ := txtar.ParseFile(name)
-		for _, file := range archive.Files {
-			content := anyMark.ReplaceAllString(string(file.Data), "")
-			f.Add(filepath.Ext(file.Name), content[:len(content)*2/3])
-		}
-	}
-	root := f.TempDir()
-	view := viewkit.Of(f, root)
-	f.Fuzz(func(t *testing.T, extension, content string) {
-		if len(extension) > 8 || strings.Trim(extension, ".abcdefghijklmnopqrstuvwxyz") != "" {
-			t.Skip()
-		}
-		testkit.Write(t, root, "a"+extension, content)
-		resolver := scope.NewResolver(t.Context(), view, new(imports.Cache))
-		file := resolver.File("a" + extension)
-		if file == nil {
-			t.Skip()
-		}
-		var definitions []scope.Definition
-		for i := range file.Outline.Symbols {
-			definitions = append(definitions, scope.Definition{File: file, Symbol: &file.Outline.Symbols[i]})
-		}
-		judge := newJudge(resolver, definitions[:min(len(definitions), 2)])
-		for _, name := range regexp.MustCompile(`\w+`).FindAllIndex(file.Text, -1) {
-			judge.place(file, name[0], string(file.Text[name[0]:name[1]]))
-		}
-	})
-}

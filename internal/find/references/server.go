@@ -5,9 +5,10 @@ import (
 	"fmt"
 	"slices"
 
-	"pith/internal/base/syntax/decl"
+	"pith/internal/base/syntax"
+	"pith/internal/base/syntax/facts"
 	"pith/internal/client/lsp"
-	"pith/internal/find/scope"
+	"pith/internal/find/binding"
 )
 
 const (
@@ -25,12 +26,12 @@ func (r *Result) Refine(ctx context.Context, pool *lsp.Pool, server lsp.Server) 
 		return fmt.Errorf("%d symbols have this name; give file_path to pick one for %s", len(r.Definitions), server.Name)
 	}
 	hashes := map[string]uint64{}
-	for _, path := range r.resolver.View.Index.Paths() {
-		indexed, _ := r.resolver.View.File(path)
+	for _, path := range r.Resolver.View.Index.Paths() {
+		indexed, _ := r.Resolver.View.File(path)
 		hashes[path] = indexed.Hash
 	}
 	return pool.Use(ctx, server, hashes, func(session *lsp.Session) error {
-		inquiry := inquiry{r, newJudge(r.resolver, r.Definitions), session, server, map[*scope.File]bool{}}
+		inquiry := inquiry{r, session, server, map[*binding.File]bool{}}
 		found, err := inquiry.run(ctx)
 		if err == nil {
 			r.setFiles(found)
@@ -41,13 +42,12 @@ func (r *Result) Refine(ctx context.Context, pool *lsp.Pool, server lsp.Server) 
 
 type inquiry struct {
 	*Result
-	judge   *judge
 	session *lsp.Session
 	server  lsp.Server
-	opened  map[*scope.File]bool
+	opened  map[*binding.File]bool
 }
 
-func (q inquiry) run(ctx context.Context) (map[*scope.File][]Reference, error) {
+func (q inquiry) run(ctx context.Context) (map[*binding.File][]Reference, error) {
 	for _, definition := range q.Definitions {
 		if err := q.open(ctx, definition.File); err != nil {
 			return nil, err
@@ -66,7 +66,8 @@ func (q inquiry) run(ctx context.Context) (map[*scope.File][]Reference, error) {
 	}
 	for _, file := range q.Files {
 		for _, reference := range file.References {
-			if slices.ContainsFunc(found[file.File], func(other Reference) bool { return other.Offset == reference.Offset }) {
+			if at := slices.IndexFunc(found[file.File], func(other Reference) bool { return other.Start == reference.Start }); at >= 0 {
+				found[file.File][at].Use = reference.Use // which knows its role
 				continue
 			}
 			if reference.Kind, err = q.settle(ctx, file.File, reference); err != nil {
@@ -77,10 +78,34 @@ func (q inquiry) run(ctx context.Context) (map[*scope.File][]Reference, error) {
 			}
 		}
 	}
-	return found, nil
+	return found, q.reconsider(ctx, found)
 }
 
-func (q inquiry) open(ctx context.Context, file *scope.File) error {
+// reconsider asks about the calls on a library's types, where one of its interfaces may lead to the symbol.
+func (q inquiry) reconsider(ctx context.Context, found map[*binding.File][]Reference) error {
+	if reason, _ := q.OutsideUse(); reason == "" {
+		return nil
+	}
+	for _, use := range q.RuledOut {
+		file := q.Resolver.File(use.Path)
+		if file == nil || len(q.opened) >= maxOpened || !q.server.Handles(file.Path) {
+			continue
+		}
+		if err := q.open(ctx, file); err != nil {
+			return err
+		}
+		locations, err := q.session.Definitions(ctx, locationOf(file, use.Start))
+		if err != nil {
+			return err
+		}
+		if slices.ContainsFunc(locations, q.mayLeadHere) {
+			found[file] = append(found[file], referenceAt(file, use, Possible))
+		}
+	}
+	return nil
+}
+
+func (q inquiry) open(ctx context.Context, file *binding.File) error {
 	if q.opened[file] || !q.server.Handles(file.Path) {
 		return nil
 	}
@@ -88,18 +113,18 @@ func (q inquiry) open(ctx context.Context, file *scope.File) error {
 	return q.session.Open(ctx, file.Path, file.Text)
 }
 
-func locationOf(file *scope.File, offset int) lsp.Location {
+func locationOf(file *binding.File, offset int) lsp.Location {
 	return lsp.Location{Path: file.Path, Position: lsp.PositionAt(file.Lines, max(offset, 0))}
 }
 
 // confirmed is the server's own list.
-func (q inquiry) confirmed(ctx context.Context) (map[*scope.File][]Reference, error) {
-	found := map[*scope.File][]Reference{}
+func (q inquiry) confirmed(ctx context.Context) (map[*binding.File][]Reference, error) {
+	found := map[*binding.File][]Reference{}
 	for _, definition := range q.Definitions {
 		if !q.opened[definition.File] {
 			continue
 		}
-		locations, err := q.session.References(ctx, locationOf(definition.File, definition.File.NameOffset(definition.Symbol)))
+		locations, err := q.session.References(ctx, locationOf(definition.File, definition.Offset()))
 		if err != nil {
 			return nil, err
 		}
@@ -108,10 +133,13 @@ func (q inquiry) confirmed(ctx context.Context) (map[*scope.File][]Reference, er
 		}
 		for _, location := range locations {
 			if file, offset, ok := q.inProject(location); ok {
-				reference := referenceAt(file, offset, Certain)
-				if q.isDefinition(location) {
-					reference.Kind = Declaration
+				use := binding.Use{Path: file.Path, Start: offset, End: offset + len(q.Name)}
+				if meanings := q.Resolver.At(file, offset); len(meanings) > 0 {
+					use.Role = meanings[0].Role
+				} else if file.Declares(offset, q.Name) {
+					use.Role = facts.Declared
 				}
+				reference := referenceAt(file, use, Certain)
 				found[file] = append(found[file], reference)
 			}
 		}
@@ -119,11 +147,11 @@ func (q inquiry) confirmed(ctx context.Context) (map[*scope.File][]Reference, er
 	return found, nil
 }
 
-func (q inquiry) inProject(location lsp.Location) (file *scope.File, offset int, ok bool) {
-	if _, indexed := q.resolver.View.File(location.Path); !indexed || q.resolver.File(location.Path) == nil {
+func (q inquiry) inProject(location lsp.Location) (file *binding.File, offset int, ok bool) {
+	if _, indexed := q.Resolver.View.File(location.Path); !indexed || q.Resolver.File(location.Path) == nil {
 		return nil, 0, false
 	}
-	file = q.resolver.File(location.Path)
+	file = q.Resolver.File(location.Path)
 	offset, ok = location.Position.Offset(file.Lines)
 	return file, offset, ok
 }
@@ -133,21 +161,24 @@ func (q inquiry) inProject(location lsp.Location) (file *scope.File, offset int,
 func (q inquiry) mayLeadHere(location lsp.Location) bool {
 	file, offset, ok := q.inProject(location)
 	if !ok {
-		isDuckTyped := func(d scope.Definition) bool { return d.IsMember() && d.File.IsDuckTyped() }
-		return q.judge.any(isDuckTyped) || q.UnnamedUse() != "" || q.PossibleUnnamedUse() != ""
+		reason, _ := q.OutsideUse()
+		return reason != "" || slices.ContainsFunc(q.Definitions, func(d binding.Definition) bool {
+			dialect := syntax.Dialect(d.File.Outline.Language)
+			return d.IsMember() && dialect != nil && dialect.Dynamic
+		})
 	}
-	// What is no symbol may be the method of an interface that has no name.
-	isUnnamed := file.DeclaredAt(offset, q.Name) == nil && q.judge.any(func(d scope.Definition) bool { return d.Kind == decl.Method })
-	return isUnnamed || q.judge.place(file, offset, q.Name) <= Possible
+	return slices.ContainsFunc(q.Files, func(listed File) bool {
+		return listed.File == file && slices.ContainsFunc(listed.References, func(r Reference) bool { return r.Start == offset && r.InCode() })
+	})
 }
 
 // settle asks about a place that the server's list lacks.
-func (q inquiry) settle(ctx context.Context, file *scope.File, reference Reference) (Kind, error) {
-	// An implementation of an interface's method defines itself, and is still affected.
-	if !reference.IsUse() || reference.Alias || !q.opened[file] || file.DeclaredAt(reference.Offset, q.Name) != nil {
+func (q inquiry) settle(ctx context.Context, file *binding.File, reference Reference) (Kind, error) {
+	// An implementation defines itself, and a call through an interface leads to the interface. Both are still affected.
+	if !reference.IsUse() || reference.Alias || reference.Related && reference.Kind == Certain || !q.opened[file] {
 		return reference.Kind, nil
 	}
-	locations, err := q.session.Definitions(ctx, locationOf(file, reference.Offset))
+	locations, err := q.session.Definitions(ctx, locationOf(file, reference.Start))
 	switch {
 	case slices.ContainsFunc(locations, q.isDefinition):
 		return Certain, err
@@ -160,7 +191,7 @@ func (q inquiry) settle(ctx context.Context, file *scope.File, reference Referen
 }
 
 func (q inquiry) isDefinition(location lsp.Location) bool {
-	return slices.ContainsFunc(q.Definitions, func(definition scope.Definition) bool {
-		return location == locationOf(definition.File, definition.File.NameOffset(definition.Symbol))
+	return slices.ContainsFunc(q.Definitions, func(definition binding.Definition) bool {
+		return location == locationOf(definition.File, definition.Offset())
 	})
 }

@@ -26,7 +26,7 @@ func (p Planner) PlanRemovals(ctx context.Context, steps []edit.Step) (removals 
 	if len(steps) == 0 {
 		return nil
 	}
-	resolver, err := p.newResolver(ctx)
+	resolver, err := p.resolver(ctx)
 	if err != nil {
 		return nil
 	}
@@ -60,7 +60,7 @@ func (p Planner) AddLeftovers(ctx context.Context, result *edit.Result, removals
 	if result.DryRun || len(gone)+len(removals) == 0 {
 		return nil
 	}
-	resolver, err := p.newResolver(ctx)
+	resolver, err := p.resolver(ctx)
 	if err != nil {
 		return err
 	}
@@ -70,7 +70,7 @@ func (p Planner) AddLeftovers(ctx context.Context, result *edit.Result, removals
 			return err
 		}
 		found.Files = slices.DeleteFunc(found.Files, func(file references.File) bool { return !slices.Contains(removed.users, file.Path) })
-		if uses := p.usesOf(found, references.Certain, references.Possible); len(uses.Places)+uses.Hidden > 0 {
+		if uses := p.placesOf(found, references.Reference.IsUse); len(uses.Places)+uses.Hidden > 0 {
 			result.Left = append(result.Left, uses)
 		}
 	}

@@ -3,7 +3,6 @@
 package refactor
 
 import (
-	"cmp"
 	"context"
 	"strings"
 
@@ -11,8 +10,8 @@ import (
 	"pith/internal/base/text"
 	"pith/internal/change/edit"
 	"pith/internal/find/imports"
-	"pith/internal/find/references"
 	"pith/internal/find/scope"
+	"pith/internal/find/scope/references"
 )
 
 // Planner works on one project, for one call.
@@ -26,44 +25,12 @@ type Planner struct {
 
 func (p Planner) withheld(path string) bool { return p.Files.Readable(path) != nil }
 
-// mostSignatures is how many changed signatures one call finds the callers of.
-const mostSignatures = 10
-
 func (p Planner) newResolver(ctx context.Context) (*scope.Resolver, error) {
 	view, err := p.View(ctx)
 	if err != nil {
 		return nil, err
 	}
 	return scope.NewResolver(ctx, view, p.Imports), nil
-}
-
-// AddCallers lists the uses of each function whose signature changed.
-func (p Planner) AddCallers(ctx context.Context, result *edit.Result) (err error) {
-	var resolver *scope.Resolver
-	searched := 0
-	for _, file := range result.Files {
-		for i, change := range file.Signatures {
-			if searched++; searched > mostSignatures {
-				return nil
-			}
-			if resolver == nil {
-				if resolver, err = p.newResolver(ctx); err != nil {
-					return err
-				}
-			}
-			path := file.Path
-			if result.DryRun {
-				path = cmp.Or(file.MovedFrom, path)
-			}
-			found, err := references.Find(ctx, resolver, change.Symbol, path)
-			if err != nil {
-				return err
-			}
-			callers := p.usesOf(found, references.Certain, references.Possible)
-			file.Signatures[i].Callers = &callers
-		}
-	}
-	return nil
 }
 
 // usesOf lists the lines with references of some kinds, in the order of the kinds.

@@ -15,8 +15,8 @@ import (
 	"pith/internal/base/syntax/decl"
 	"pith/internal/base/text"
 	"pith/internal/change/edit"
-	"pith/internal/find/references"
 	"pith/internal/find/scope"
+	"pith/internal/find/scope/references"
 )
 
 // Rename gives a symbol a new name. Path, if set, is the real path of the file

@@ -78,25 +78,70 @@ func EditedSymbols(files []changes.File) (symbols []Edited) {
 	return symbols
 }
 
-// ImpactFunc gives the impact of a symbol, in a defining file unless path is "".
+// ImpactFunc gives the impact of a symbol, in its defining file. With no path, the symbol was removed.
 // It gives no report for a name that nothing defines or uses.
 type ImpactFunc func(symbol, path string) (*impact.Report, error)
+
+// Followed is a changed symbol with what uses it. A renamed one is followed under both names.
+type Followed struct {
+	Name   string   `json:"name"`
+	Path   string   `json:"path"`
+	Change git.Kind `json:"change"`
+	// Gone says that the name is defined no more, so that each use that is left is broken.
+	Gone bool `json:"gone,omitempty"`
+	// Impact is nil if the name is gone and unused, or if it could not be followed.
+	Impact *impact.Report `json:"impact,omitempty"`
+	Error  string         `json:"error,omitempty"`
+}
+
+func follow(symbols []Edited, impactOf ImpactFunc) (all []Followed) {
+	add := func(symbol Edited, name string, isGone bool) {
+		followed, path := Followed{Name: name, Path: symbol.path, Change: symbol.Change, Gone: isGone}, symbol.path
+		if isGone {
+			path = ""
+		}
+		var err error
+		if followed.Impact, err = impactOf(name, path); err != nil {
+			followed.Error = err.Error()
+		} else if followed.Impact == nil && !isGone {
+			followed.Error = next.Impact.String() + " says why"
+		}
+		all = append(all, followed)
+	}
+	for _, symbol := range symbols {
+		if symbol.OldName != "" && symbol.OldName != symbol.Name {
+			add(symbol, symbol.OldName, true)
+		}
+		add(symbol, symbol.Name, symbol.Change == git.Deleted)
+	}
+	return all
+}
+
+func (f Followed) line() string {
+	name := f.Name
+	if f.Gone && f.Change == git.Deleted {
+		name += " (deleted)"
+	} else if f.Gone {
+		name += " (renamed)"
+	}
+	switch {
+	case f.Error != "":
+		return name + ": not followed: " + f.Error
+	case f.Impact == nil:
+		return name + ": no use is left"
+	case f.Gone:
+		return name + ", and its name is still in use; " + UsersOf(f.Impact)
+	}
+	return name + ": risk " + f.Impact.Risk + "; " + UsersOf(f.Impact)
+}
 
 // Callers gives a line on the users of each symbol, and then the commands that
 // run their tests.
 func Callers(symbols []Edited, impactOf ImpactFunc) (lines []string) {
 	var commands []string
-	for _, symbol := range symbols {
-		if symbol.OldName != "" && symbol.OldName != symbol.Name {
-			lines = append(lines, usersOfRemoved(symbol.OldName, "renamed", impactOf))
-		}
-		if symbol.Change == git.Deleted {
-			lines = append(lines, usersOfRemoved(symbol.Name, "deleted", impactOf))
-		} else if report, _ := impactOf(symbol.Name, symbol.path); report != nil {
-			lines = append(lines, symbol.Name+": risk "+report.Risk+"; "+UsersOf(report))
-			commands = append(commands, report.TestCommands...)
-		} else {
-			lines = append(lines, fmt.Sprintf("%s: not followed; %s says why", symbol.Name, next.Impact))
+	for _, followed := range follow(symbols, impactOf) {
+		if lines = append(lines, followed.line()); followed.Impact != nil && !followed.Gone {
+			commands = append(commands, followed.Impact.TestCommands...)
 		}
 	}
 	slices.Sort(commands)
@@ -106,25 +151,37 @@ func Callers(symbols []Edited, impactOf ImpactFunc) (lines []string) {
 	return lines
 }
 
-// usersOfRemoved asks by the last part of the name, as the whole is defined no more.
-func usersOfRemoved(name, how string, impactOf ImpactFunc) string {
-	report, err := impactOf(name[strings.LastIndexByte(name, '.')+1:], "")
-	switch {
-	case err != nil:
-		return name + " (" + how + "): not followed: " + err.Error()
-	case report == nil:
-		return name + " (" + how + "): no use is left"
-	}
-	return name + " (" + how + "), and its name is still in use; " + UsersOf(report)
-}
-
 // UsersOf is an impact report in a line.
 func UsersOf(report *impact.Report) string {
-	line := "callers: " + places(slices.Concat(report.Files, report.Own, report.Unlisted)) + "; tests: " + places(report.Tests)
+	line := "callers: " + places(slices.Concat(report.Files, report.Own, report.Unlisted)) + "; tests: " + testsOf(report)
+	if len(report.Implementations) > 0 {
+		line += "; " + text.Plural(len(report.Implementations), "implementation")
+	}
 	if report.Hidden > 0 {
 		line += "; " + text.Plural(report.Hidden, "excluded file")
 	}
 	return line
+}
+
+func testsOf(report *impact.Report) string {
+	direct := places(report.Tests)
+	at := slices.IndexFunc(report.Reaching, func(test impact.Test) bool { return test.Depth > 1 })
+	switch {
+	case at < 0 && len(report.Tests) == 0 && len(report.Reaching) == 0 && !report.TestsComplete:
+		return "none found"
+	case len(report.Tests) == 0 && len(report.Reaching) > 0:
+		nearest := report.Reaching[0]
+		direct = strings.TrimSpace(fmt.Sprintf("%s:%d %s", nearest.Path, nearest.Line, nearest.Name))
+		if len(report.Reaching) > 1 {
+			direct += fmt.Sprintf(" and %d more", len(report.Reaching)-1)
+		}
+		if at == 0 {
+			direct += ", through its callers"
+		}
+	case at >= 0:
+		direct += fmt.Sprintf(", and %d through its callers", len(report.Reaching)-at)
+	}
+	return direct
 }
 
 func places(files []impact.File) string {
@@ -132,6 +189,9 @@ func places(files []impact.File) string {
 	var named []string
 	for _, file := range files {
 		for _, reference := range file.References {
+			if reference.Role == impact.Implementation {
+				continue
+			}
 			place := strings.TrimSpace(fmt.Sprintf("%s:%d %s", file.Path, reference.Line, reference.Symbol))
 			if !reference.Certain {
 				place += " (possible)"

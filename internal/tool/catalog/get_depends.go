@@ -20,10 +20,10 @@ var getDependsTool = tool.Define(tool.Spec{
 	Name:      "get_depends",
 	Op:        next.Depends,
 	Summary:   "What a symbol or file uses, and what uses it.",
-	Doc:       "For a file, follows imports to files by each language's usual rule. For a symbol, lists the symbols that it names and those that name it. See docs/symbols.md.",
+	Doc:       "For a file, follows imports to files by each language's usual rule. For a symbol, lists the symbols that it uses and those that use it, calls first, each with its role. See docs/symbols.md.",
 	Examples:  []string{"pith get-depends shop/cart.py", "pith get-depends Cart.total --direction used_by --depth 2"},
 	Effect:    engine.Reads,
 	MaxTokens: 2000,
 }, func(ctx context.Context, p *engine.Project, a getDependsArgs) (engine.Result, error) {
-	return p.Depends(ctx, engine.DependsRequest(a))
+	return p.Depends(ctx, engine.DependsRequest{Target: a.Target, Path: a.Path, Query: depends.Query{Direction: a.Direction, Depth: a.Depth}})
 })
