@@ -30,11 +30,26 @@ func Speed(r *rig.Rig, _ []string) error {
 			return ran.Time
 		})), 25)
 	}
+	coldImpact(r, c.root, names[:21])
 	server := r.Serve(c.root)
 	defer server.Close()
 	r.Speed("Served `find_symbol`, median of 200 symbols", rig.Median(server.Times("find_symbol", nil, "name_path", names)), 1.0/20)
 	times := server.Times("impact", nil, "target", names)
 	r.Speed("Served `impact`, median of 200 symbols", rig.Median(times), 1.0/4)
-	rig.Row("Served `impact`, 95th percentile", rig.Percentile(times, 0.95), rig.InR(rig.Percentile(times, 0.95).Seconds()/r.R().Seconds()), nil, nil)
+	r.Speed("Served `impact`, 95th percentile", rig.Percentile(times, 0.95), 1.5)
 	return nil
+}
+
+// coldImpact asks for each name in a process of its own, with no index and no cache.
+func coldImpact(r *rig.Rig, root string, names []string) {
+	const memoryTarget = 400 << 20
+	var times []time.Duration
+	var peak int64
+	for _, name := range names {
+		rig.Must(os.RemoveAll(rig.StateDir(root)))
+		ran := rig.Run(r.Command(root, "pith", "impact", "--root", root, name))
+		times, peak = append(times, ran.Time), max(peak, ran.PeakMemory)
+	}
+	r.Speed(fmt.Sprintf("First `impact` with no index, median of %d symbols", len(names)), rig.Median(times), 15)
+	rig.Row("The most memory that one of those took", fmt.Sprintf("%d MB", peak>>20), nil, fmt.Sprintf("%d MB", memoryTarget>>20), rig.Verdict(peak < memoryTarget))
 }
