@@ -32,7 +32,7 @@ func (c *Cache) BrokenImports(ctx context.Context, view *source.View, gone map[s
 		if !slices.ContainsFunc(headers[i].imports, func(statement syntax.Import) bool { return slices.ContainsFunc(before.Files(from, statement), isGone) }) {
 			continue
 		}
-		for _, statement := range now.Statements(from) {
+		for _, statement := range before.Statements(from) {
 			was, is := before.Files(from, statement), now.Files(from, statement)
 			at := slices.IndexFunc(was, isGone)
 			// A Go package that has lost some of its files is still there.

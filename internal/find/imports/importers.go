@@ -37,12 +37,14 @@ func (r *Resolver) Importers(file string) []Importer {
 	return importers
 }
 
-// Statements lists a file's imports by its outline, and a page's links too.
+// Statements lists a file's imports by its outline, a page's links, and the components that Nuxt imports for it.
 func (r *Resolver) Statements(file string) []syntax.Import {
 	outline, err := r.view.Outline(r.ctx, file)
 	switch {
 	case err != nil:
 		return nil
+	case outline.Language == "vue":
+		return slices.Concat(outline.Imports, r.nuxtImports(file))
 	case outline.Language == "html":
 		return slices.Concat(outline.Imports, skimHTML(string(r.read(file))).imports)
 	}

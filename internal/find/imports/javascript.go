@@ -14,6 +14,9 @@ import (
 
 func (r *Resolver) javascriptModule(from string, imported syntax.Import) []string {
 	specifier, _, _ := strings.Cut(imported.Path, "?")
+	if strings.HasPrefix(specifier, "<") {
+		return r.nuxtComponent(from, specifier)
+	}
 	if strings.HasPrefix(specifier, ".") {
 		return r.javascriptFile(path.Join(path.Dir(from), specifier))
 	}

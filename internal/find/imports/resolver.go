@@ -30,7 +30,9 @@ func ruleFor(language string) rule {
 		return rule{"go", "", (*Resolver).goPackage, skimGo}
 	case "python", "notebook":
 		return rule{"python", ".", (*Resolver).pythonModule, skimPython}
-	case "javascript", "typescript", "vue", "svelte", "astro":
+	case "vue":
+		return rule{"javascript", "", (*Resolver).javascriptModule, skimVue}
+	case "javascript", "typescript", "svelte", "astro":
 		return rule{"javascript", "", (*Resolver).javascriptModule, skimJavaScript}
 	case "rust":
 		return rule{"rust", "::", (*Resolver).rustModule, skimRust}
@@ -88,6 +90,7 @@ type Resolver struct {
 	namespaces map[string]map[string][]string // by family, then by name
 	tsconfigs  map[string]*tsconfig           // by folder
 	packages   map[string]*packageManifest    // by folder
+	components map[string]map[string][]string // by Nuxt project, then by tag
 	goPackages map[string][]string            // by folder
 	crates     map[string]*cargoManifest      // by folder
 	placed     map[string]map[string][]string // by Rust file, then by module
@@ -104,7 +107,8 @@ func (c *Cache) Resolver(ctx context.Context, view *source.View) *Resolver {
 		ctx: ctx, view: view.Unfiltered(), cache: c, paths: view.Index.Paths(),
 		resolved: map[request][]string{}, modules: map[string][]module{}, namespaces: map[string]map[string][]string{},
 		tsconfigs: map[string]*tsconfig{}, packages: map[string]*packageManifest{}, goPackages: map[string][]string{},
-		crates: map[string]*cargoManifest{}, placed: map[string]map[string][]string{},
+		components: map[string]map[string][]string{},
+		crates:     map[string]*cargoManifest{}, placed: map[string]map[string][]string{},
 	}
 }
 

@@ -26,7 +26,9 @@ type openScope struct {
 	around facts.ScopeID
 }
 
-func (c *templateNames) text(at facts.Span) string { return string(c.Text[at.Start:max(at.Start, at.End)]) }
+func (c *templateNames) text(at facts.Span) string {
+	return string(c.Text[at.Start:max(at.Start, at.End)])
+}
 
 // parse reads some of the text, with what makes a program of it before and after.
 func (c *templateNames) parse(before string, at facts.Span, after string, root grammar.Visit) ref {
