@@ -46,11 +46,18 @@ function references(symbols) {
     getCompilationSettings: () => options, getDefaultLibFileName: ts.getDefaultLibFilePath,
     getScriptSnapshot: (file) => ts.ScriptSnapshot.fromString(ts.sys.readFile(file) ?? ""),
   });
+  const checker = service.getProgram().getTypeChecker();
+  const nodeAt = (file, offset) => ts.getTouchingPropertyName(service.getProgram().getSourceFile(file), offset);
+  const classesOf = (name) => (checker.getSymbolAtLocation(name)?.declarations ?? []).map(({ parent }) => parent && ts.isClassLike(parent) && parent.symbol);
+  const inherits = (sub, base) => sub === base || (checker.getDeclaredTypeOfSymbol(sub).getBaseTypes() ?? []).some(({ symbol }) => symbol && inherits(symbol, base));
   return symbols.map(({ Path, Line, Column }) => {
     const file = path.join(root, Path);
     const at = service.getProgram().getSourceFile(file).getPositionOfLineAndCharacter(Line - 1, Column);
-    const isInCode = ({ fileName, textSpan }) => !ts.findAncestor(ts.getTouchingPropertyName(service.getProgram().getSourceFile(fileName), textSpan.start), ts.isJSDoc);
-    return (service.getReferencesAtPosition(file, at) ?? []).filter(isInCode).map((use) => relative(use.fileName));
+    const own = classesOf(nodeAt(file, at));
+    // The compiler also gives the uses of each other override of what a method overrides. None of them can run this one.
+    const isOfSibling = (node) => own.length > 0 && classesOf(node).length > 0 && classesOf(node).every((other) => other && own[0] && !inherits(other, own[0]) && !inherits(own[0], other));
+    const uses = (service.getReferencesAtPosition(file, at) ?? []).map((use) => nodeAt(use.fileName, use.textSpan.start));
+    return uses.filter((node) => !ts.findAncestor(node, ts.isJSDoc) && !isOfSibling(node)).map((node) => relative(node.getSourceFile().fileName));
   });
 }
 

@@ -359,6 +359,10 @@ func fitting(functions values, u *unit, call facts.Ref) values {
 	if len(functions) < 2 {
 		return functions
 	}
+	// Where a function declares its overloads, its own signature is none of them.
+	if isOverload := func(f value) bool { return f.id != 0 && f.has(facts.Prototype) }; u.dialect.Dynamic && slices.ContainsFunc(functions, isOverload) {
+		functions = slices.DeleteFunc(slices.Clone(functions), func(f value) bool { return f.kind == functionValue && !isOverload(f) })
+	}
 	fit := slices.DeleteFunc(slices.Clone(functions), func(f value) bool { return f.kind == functionValue && f.id != 0 && !accepts(f.def, u, call) })
 	if len(fit) == 0 {
 		return functions

@@ -147,7 +147,7 @@ func (r *Resolver) key(d def) string {
 	case scope.Kind == facts.ExtensionScope && scope.Bases != 0 && !dialect.Overloads:
 		// Two traits may each give one type a method of one name.
 		key += "+" + d.u.Name(d.u.Exprs[d.u.Head(d.u.Refs(scope.Bases)[0])].Name)
-	case d.has(facts.Outward):
+	case d.has(facts.Outward), dialect.Structural && d.has(facts.Static) && scope.Kind == facts.TypeScope:
 		key += "+"
 	}
 	return key + "." + name

@@ -209,6 +209,10 @@ func (r *Resolver) ownMembers(v value, q query) (found []bound) {
 			}
 		}
 	}
+	// A class and its instances may each have a member of one name.
+	if isOther := func(b bound) bool { return b.has(facts.Static) == v.instance }; q.from.dialect.Structural && slices.ContainsFunc(found, func(b bound) bool { return !isOther(b) }) {
+		found = slices.DeleteFunc(found, isOther)
+	}
 	if len(found) > 0 && (!q.from.dialect.Overloads || q.call == 0 || slices.ContainsFunc(found, func(b bound) bool { return accepts(b.def, q.from, q.call) })) {
 		return found
 	}

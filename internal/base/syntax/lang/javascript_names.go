@@ -130,6 +130,11 @@ func scriptThis(w *walker, n *node) ref {
 	if id := w.Visible("this"); id != 0 && w.Binding(id).Scope > w.Nearest(facts.TypeScope) {
 		return w.Name(n)
 	}
+	for id := w.Current; id != 0 && w.Scope(id).Kind != facts.TypeScope; id = w.Scope(id).Parent {
+		if owner := w.Binding(w.Scope(id).Owner); owner.Flags&facts.Static != 0 && w.Scope(owner.Scope).Kind == facts.TypeScope {
+			return w.SelfType()
+		}
+	}
 	return w.Self()
 }
 

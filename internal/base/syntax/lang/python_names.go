@@ -165,6 +165,8 @@ func pythonFunction(w *walker, n *node) ref {
 		function.Kind = facts.Property
 	case has("fixture"):
 		function.Flags = facts.Injected
+	case has("overload"):
+		function.Flags = facts.Prototype
 	case has("override"):
 		function.Flags = facts.Overrides
 	case strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__"), name == "main":

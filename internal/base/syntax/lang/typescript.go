@@ -38,6 +38,10 @@ func newerScript(d rewriter, i int) {
 	case d.Is(i, "in out") && d.Is(i-1, "< , in const") && d.Kind(i+1) == lex.Word && (d.Is(i+2, ", > = extends") || d.Is(i+1, "out")),
 		d.Is(i, "defer type") && d.Kind(i+1) == '*' && d.Is(i-1, "import export"):
 		d.Hide(i, i)
+	case d.Is(i, "override") && d.Is(i-1, "abstract"):
+		d.Hide(i, i)
+	case d.Kind(i) == lex.Text && d.Kind(i-1) == '=' && d.At(i-2).End == d.At(i).Start-1 && d.Is(i-2, "href src to"):
+		d.Put(i, `""`) // the grammar takes the & in an attribute's address for an entity
 	case d.Is(i, "with") && d.Kind(i-1) == lex.Text && d.Is(i-2, "from") && d.Kind(i+1) == '{':
 		d.HideCall(i)
 	}

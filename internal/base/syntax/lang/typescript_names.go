@@ -97,6 +97,7 @@ func typescriptLookup(w *walker, n *node) ref {
 			members = append(members, w.Member(of, name))
 		} else {
 			members = append(members, w.Index(of))
+			w.Visit(key)
 		}
 	}
 	return w.Union(members...)
