@@ -165,6 +165,11 @@ func (r *Resolver) valueOf(d def) values {
 	case facts.Function, facts.Constructor:
 		return values{{kind: functionValue, def: d, body: binding.Body}}
 	case facts.Type, facts.Interface, facts.Object:
+		if d.has(facts.Prototype) && !d.isLocal() {
+			parts := r.parts(d)
+			d = parts[max(slices.IndexFunc(parts, func(part def) bool { return part.isType() && !part.has(facts.Prototype) }), 0)]
+			binding = d.binding()
+		}
 		return values{{kind: typeValue, def: d, body: binding.Body, instance: binding.Kind == facts.Object}}
 	case facts.TypeParameter:
 		return values{{kind: parameterValue, def: d}}
@@ -568,8 +573,8 @@ func (r *Resolver) item(v value, position int) values {
 	case v.kind == tupleValue:
 		return unknown
 	case v.kind == typeValue && v.body != 0:
-		// The fields of a tuple struct are named by their positions.
-		for _, id := range v.u.In(v.u.named(strconv.Itoa(position), 0), v.body) {
+		// The fields of a tuple struct are named by their positions: _0, _1.
+		for _, id := range v.u.In(v.u.named("_"+strconv.Itoa(position), 0), v.body) {
 			return v.environment().apply(r.valueOf(def{v.u, id}))
 		}
 	}

@@ -61,6 +61,7 @@ type query struct {
 	// from is the file that asks, and offset the place in it.
 	from   *unit
 	offset int32
+	scope  facts.ScopeID
 	// call is the call that the name is the callee of, if any.
 	call facts.Ref
 	// skip is an import that must not answer for its own path.
@@ -77,7 +78,7 @@ func (q query) fits(d def) bool {
 func (r *Resolver) meaning(u *unit, ref facts.Ref) meaning {
 	return remember(&r.memos, &r.meanings, site{u, ref}, unknownMeaning, func() (m meaning) {
 		use := &u.Exprs[ref]
-		q := query{name: u.Name(use.Name), space: use.Space, from: u, offset: use.Start, skip: ref}
+		q := query{name: u.Name(use.Name), space: use.Space, from: u, offset: use.Start, scope: use.Scope, skip: ref}
 		if use.Role == facts.Call || use.Role == facts.Construct {
 			q.call = facts.Ref(use.Args)
 		}
@@ -215,7 +216,10 @@ func (r *Resolver) implicitMember(p place, q query) (m meaning) {
 				break
 			}
 			if outer = around[0]; outer.kind == namespaceValue {
-				return found.or(r.outwards(q, outer.name, ""))
+				if around := r.outwards(q, outer.name, ""); around.isFound() {
+					return around
+				}
+				break
 			}
 			found = r.member(outer, q)
 		}
@@ -378,6 +382,9 @@ func (r *Resolver) ambient(q query, doubts meaning) meaning {
 	}
 	if dialect.Sharing == facts.ByNamespace {
 		outside.kind = namespaceValue
+		if dialect.Includes && q.space == facts.Types {
+			outside.name = r.includedNamespace(q)
+		}
 	} else if dialect.BareModules {
 		outside.path = q.name
 	}
@@ -389,6 +396,34 @@ func (r *Resolver) ambient(q query, doubts meaning) meaning {
 		return meaning{others: unknown, missing: doubts.missing}
 	}
 	return meaning{others: values{outside}, missing: doubts.missing, unbound: true}
+}
+
+// includedNamespace gives the full name of a namespace that a bare name may stand for, among those
+// that a file opens or includes: the nearest around the use, or else any. Without one it gives the name.
+func (r *Resolver) includedNamespace(q query) string {
+	known := remember(&r.memos, &r.namespaces, nameInUnit{u: q.from, name: q.name}, nil, func() (known []string) {
+		included := r.includes(q.from)
+		paths := slices.DeleteFunc(slices.Clone(r.FilesWith(q.name)), func(file string) bool { return !included[file] })
+		for _, u := range append(r.unitsOf(paths, q.from.family, r.mayDeclare(q.name, true)), q.from) {
+			for _, scope := range u.Scopes {
+				if around, _, found := strings.Cut("."+u.Name(scope.Name)+".", "."+q.name+"."); found && !slices.Contains(known, around) {
+					known = append(known, around)
+				}
+			}
+		}
+		slices.SortFunc(known, func(a, b string) int { return len(b) - len(a) })
+		return known
+	})
+	if len(known) == 0 {
+		return q.name
+	}
+	id := q.scope
+	for id != 0 && q.from.Scopes[id].Kind != facts.NamespaceScope {
+		id = q.from.Scopes[id].Parent
+	}
+	here := "." + q.from.Name(q.from.Scopes[id].Name) + "."
+	nearest := slices.IndexFunc(known, func(around string) bool { return strings.HasPrefix(here, around+".") })
+	return (known[max(nearest, 0)] + "." + q.name)[1:]
 }
 
 // inPrelude finds a name in any of the prelude's namespaces.

@@ -175,6 +175,10 @@ func (r *Resolver) typeMember(v value, q query) meaning {
 		return meaning{found: found}
 	}
 	for _, ancestor := range append(values{v}, ancestors...) {
+		// Where files are pasted in, a class's name is also its member, which its subclasses inherit.
+		if q.from.dialect.Includes && ancestor.kind == typeValue && ancestor.id != 0 && ancestor.def.name() == q.name && q.fits(ancestor.def) {
+			return meaningOf([]def{ancestor.def}, nil)
+		}
 		if wrapped := r.unwrapped(ancestor); wrapped != nil {
 			return r.memberOfEach(wrapped, q)
 		}

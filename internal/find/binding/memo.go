@@ -26,6 +26,7 @@ type memos struct {
 	fits       table[[2]string, bool]
 	included   table[*unit, map[string]bool]
 	everywhere table[string, []site]
+	namespaces table[nameInUnit, []string]
 
 	depth, repeats int
 	// lowest is the depth of the outermost unanswered question that an answer has rested on.

@@ -8,6 +8,7 @@ import (
 
 	"pith/internal/base/syntax"
 	"pith/internal/base/syntax/facts"
+	"pith/internal/base/words"
 	"pith/internal/find/imports"
 )
 
@@ -476,6 +477,8 @@ func (m *matcher) guess(u *unit, use *facts.Expr, meant value, res resolution, i
 			return Possible
 		case target.has(facts.Global) && meant.kind == libraryValue && meant.path == "" && u.dialect.Structural:
 			return Possible // it may hide a builtin, and is a member of the global object
+		case u.dialect.Includes && mayBeHidden(target, meant, res.missing, m.selfOf(target.place())):
+			return Possible
 		case target.isMember():
 			verdict = min(verdict, m.asMemberOf(target, res.missing, u))
 		case meant.path != "" && resembles(meant.path, target):
@@ -511,6 +514,17 @@ func (m *matcher) asMemberOf(target def, searched values, u *unit) Certainty {
 		return Unlikely
 	}
 	return Other
+}
+
+// mayBeHidden reports whether a name that seems to be a library's may be a target's, since a macro
+// can open a namespace unseen: it lies in an unknown namespace, or in a type named as the target's is.
+func mayBeHidden(target def, meant value, searched, owners values) bool {
+	if root, _, _ := strings.Cut(meant.name, "."); meant.kind == namespaceValue {
+		return !words.Among(root, target.u.dialect.Builtins)
+	}
+	return slices.ContainsFunc(searched, func(v value) bool {
+		return v.kind == libraryValue && slices.ContainsFunc(owners, func(owner value) bool { return owner.typeName() == v.name })
+	})
 }
 
 func resembles(imported string, target def) bool {

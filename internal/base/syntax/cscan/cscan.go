@@ -34,7 +34,7 @@ type block struct {
 // ScanC adds the declarations of C or C++.
 func ScanC(out *decl.Builder, rules lex.Rules) {
 	s := scanner{Tokens: rules.Tokens(out.Text), out: out}
-	s.preprocess()
+	s.preprocess(s.directive)
 	s.Pair()
 	s.block(0, block{limit: s.Len()})
 	out.AddAll(withoutForwardDeclarations(s.found))

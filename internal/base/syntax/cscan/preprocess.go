@@ -15,10 +15,10 @@ type conditional struct {
 	settled  bool // an earlier branch opened or closed brackets, which a later one would do again
 }
 
-// preprocess records macros and includes, and takes the directives out of the
-// tokens. It keeps every branch of a conditional, except under "#if 0" and after
+// preprocess takes the directives out of the tokens, and hands on those that are no
+// conditionals. It keeps every branch of a conditional, except under "#if 0" and after
 // one whose brackets do not balance.
-func (s *scanner) preprocess() {
+func (s *scanner) preprocess(directive func(hash, last int)) {
 	kept := make([]lex.Token, 0, s.Len())
 	var open []conditional
 	skipped := 0 // how many of the open conditionals are skipping
@@ -47,7 +47,7 @@ func (s *scanner) preprocess() {
 				skipped += count(current.skipping)
 			}
 		} else if skipped == 0 {
-			s.directive(i, last)
+			directive(i, last)
 		}
 		i = last
 	}

@@ -117,6 +117,25 @@ func (b *Builder) EnterBody(owner BindingID, kind ScopeKind, at Spanned) ScopeID
 // Leave ends the current scope.
 func (b *Builder) Leave() { b.Current = max(FileScope, b.Scope(b.Current).Parent) }
 
+// Sweep gives a function that finds the innermost scope around each of some rising offsets, among the scopes so far.
+func (b *Builder) Sweep() func(offset int) ScopeID {
+	waiting := make([]ScopeID, 0, len(b.file.Scopes))
+	for id := FileScope + 1; int(id) < len(b.file.Scopes); id++ {
+		waiting = append(waiting, id)
+	}
+	slices.SortStableFunc(waiting, func(x, y ScopeID) int { return int(b.Scope(x).Start - b.Scope(y).Start) })
+	open := []ScopeID{FileScope}
+	return func(offset int) ScopeID {
+		for ; len(waiting) > 0 && int(b.Scope(waiting[0]).Start) <= offset; waiting = waiting[1:] {
+			open = append(open, waiting[0])
+		}
+		for len(open) > 1 && int(b.Scope(open[len(open)-1]).End) <= offset {
+			open = open[:len(open)-1]
+		}
+		return open[len(open)-1]
+	}
+}
+
 // Nearest gives the innermost scope of some kinds, from the current one out, or 0.
 func (b *Builder) Nearest(kinds ...ScopeKind) ScopeID {
 	id := b.Current

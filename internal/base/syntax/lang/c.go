@@ -12,15 +12,17 @@ import (
 )
 
 // C is read as C++, since a header may be either. Macros defeat a grammar, so
-// one is used only to find errors.
+// a scanner finds the declarations, and the grammar is shown the code without them.
 var (
 	c = Language{
 		Name: "c", Extensions: ".c .h",
 		Lexer: cLexer, NeverAfter: cNeverAfter, Scan: cscan.ScanC, Grammar: &cGrammar, CountsEnums: true,
+		Dialect: &cDialect, Names: &cNames, Extract: extractC,
 	}
 	cpp = Language{
 		Name: "cpp", Extensions: ".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .inl .tcc .tpp .cppm .ixx .cu .cuh .ino",
 		Lexer: cLexer, NeverAfter: cNeverAfter, Scan: cscan.ScanC, Grammar: &cGrammar, CountsEnums: true,
+		Dialect: &cDialect, Names: &cNames, Extract: extractC,
 	}
 	cGrammar = grammar.Grammar{Parsers: grammar.Parsers{parser.GetLanguage}}
 	cLexer   = lex.Rules{lex.SlashComment, lex.BlockComment, lex.Raw(`"`).With(rawCString), lex.Quoted(`"`), lex.Character}

@@ -294,7 +294,7 @@ func rustFieldList(w *walker, list *node, marks []ref) {
 		w.Declare(field.Get("name"), facts.Decl{Space: rustFields, Flags: facts.Static, Type: w.Visit(field.Get("type")), Marks: append(rustMarks(w, field), marks...)})
 	}
 	for i, field := range list.All("type") {
-		w.Declare(facts.Span{}, facts.Decl{Name: strconv.Itoa(i), Space: rustFields, Type: w.Visit(field)})
+		w.Declare(facts.Span{}, facts.Decl{Name: "_" + strconv.Itoa(i), Space: rustFields, Type: w.Visit(field)})
 	}
 }
 
