@@ -32,11 +32,26 @@ func runHook(r *rig.Rig, _ []string) error {
 				rig.Must(fmt.Errorf("%s: the hook printed %q", name, ran.Output))
 			}
 			return ran.Time
-		})), 0.5)
+		})), 1.5)
 	}
 	measure("Session start: restore", true, func() map[string]any { return map[string]any{"hook_event_name": "SessionStart"} })
 	measure("Before compaction: snapshot", false, func() map[string]any { return map[string]any{"hook_event_name": "PreCompact"} })
-	measure("After an edit of net/http/cookie.go", false, func() map[string]any { return editEvent(filepath.Join(root, "net/http/cookie.go")) })
+	measure("After an edit of net/http/cookie.go", false, func() map[string]any {
+		return swapEvent(filepath.Join(root, "net/http/cookie.go"), "\n\treturn cookies", "\n\t_ = 0\n\treturn cookies")
+	})
+	signature := "func Error(w ResponseWriter, error string, code int"
+	measure("After a change to http.Error's signature", true, func() map[string]any {
+		event := swapEvent(filepath.Join(root, "net/http/server.go"), signature, signature+", _ int")
+		signature += ", _ int"
+		return event
+	})
+	measure("A child agent starts", true, func() map[string]any { return map[string]any{"hook_event_name": "SubagentStart"} })
+	measure("A prompt of a few words", false, func() map[string]any { return promptEvent("Please commit that.") })
+	measure("A prompt with a stack trace", true, func() map[string]any {
+		return promptEvent("ParseCookie panics on an empty value\n\npanic: runtime error: index out of range [0] with length 0\n\ngoroutine 1 [running]:\n" +
+			"net/http.parseCookieValue({0x0, 0x0}, 0x1)\n\t/usr/local/go/src/net/http/cookie.go:540 +0x1d\n" +
+			"net/http.ParseCookie({0x6b1c2a, 0x2})\n\t/usr/local/go/src/net/http/cookie.go:110 +0x2a5\nmain.main()\n\t/app/main.go:9 +0x25\n")
+	})
 	measure("After a command of 5 lines", false, func() map[string]any { return commandEvent(5) })
 	measure("After a command of 500 lines", true, func() map[string]any { return commandEvent(500) })
 
@@ -49,10 +64,14 @@ func runHook(r *rig.Rig, _ []string) error {
 	return nil
 }
 
-// editEvent changes the file, as the client would have.
-func editEvent(path string) map[string]any {
+func promptEvent(prompt string) map[string]any {
+	return map[string]any{"hook_event_name": "UserPromptSubmit", "prompt": prompt}
+}
+
+// swapEvent changes the file, as the client would have.
+func swapEvent(path, old, replacement string) map[string]any {
 	before := rig.Get(os.ReadFile(path))
-	rig.Must(os.WriteFile(path, fmt.Appendf(nil, "%s\nfunc added%d() {}\n", before, len(before)), 0o644))
+	rig.Must(os.WriteFile(path, bytes.Replace(before, []byte(old), []byte(replacement), 1), 0o644))
 	return map[string]any{
 		"hook_event_name": "PostToolUse", "tool_name": "Edit",
 		"tool_input": map[string]any{"file_path": path}, "tool_response": map[string]any{"originalFile": string(before)},

@@ -30,6 +30,7 @@ var suites = []suite{
 	{"linux", "[TREE]: first answer, served search and memory on Debian's linux-source", runLinux},
 	{"ranking", "QUERIES [SOURCES]: NDCG@10 beside plain BM25 and semble, and each rule's worth", runRanking},
 	{"localization", "TASKS [RELEASES]: the files and functions found for issues, beside plain BM25", localization.Score},
+	{"hints", "TASKS [RELEASES]: how often the prompt hook speaks, and is right", localization.Hints},
 	{"localization-fit", "TASKS [RELEASES]: fit the weights for issues, and score them on repositories left out", localization.Fit},
 	{"confidence-fit", "QUERIES TASKS [RELEASES]: fit how sure the ranking of a short query is", runConfidence},
 	{"savings", "QUERIES [SOURCES]: tokens until the labelled code is on screen, beside rg and ranged reads", runSavings},

@@ -137,25 +137,3 @@ func (p *Project) recoverEdits(ctx context.Context) {
 		}
 	}
 }
-
-// ExternalEdit is a change to a file that the client made with a tool of its own.
-type ExternalEdit struct {
-	Path, ChangeType string
-	Earlier          *string // the text before, if the client gave it
-	Summary          string
-}
-
-// editedFile puts a file in the session's hand, as an edit of pith's own would.
-type editedFile struct{ Message }
-
-func (e editedFile) Shown() []Shown { return []Shown{{Path: e.Text}} }
-
-// RecordExternalEdit adds the client's own edit to the edit log.
-func (p *Project) RecordExternalEdit(ctx context.Context, e ExternalEdit) (Result, error) {
-	change, err := p.editor(ctx).DescribeExternal(ctx, e.Path, e.ChangeType, e.Earlier)
-	if err != nil {
-		return nil, err
-	}
-	_, err = p.EditLog(ctx).Record(ctx, changeset.Entry{Origin: "hook", Summary: e.Summary, Files: []changeset.File{change}})
-	return editedFile{Message{change.Path}}, err
-}

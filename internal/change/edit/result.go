@@ -105,6 +105,12 @@ func (r *Result) Render(page *budget.Page) {
 	r.renderDiffs(page, files)
 }
 
+// RenderFindings prints only what needs attention, which may be nothing.
+func (r *Result) RenderFindings(page *budget.Page) {
+	r.renderProblems(page)
+	r.renderUses(page)
+}
+
 // listAtMost keeps a reply short even where the budget has room.
 func listAtMost(page *budget.Page, count, most int, line func(i int) string, callForRest string) {
 	rest := budget.More(count, callForRest)

@@ -6,12 +6,14 @@ import (
 	"strings"
 
 	"pith/internal/base/changeset"
+	"pith/internal/change/edit"
 )
 
 // A change is what a client's tool did to one file.
 type change struct {
 	path, kind string
-	earlier    *string // the text before, where the client tells it
+	earlier    *string     // the text before, where the client tells it
+	swaps      []edit.Swap // else the passages that it replaced
 }
 
 // editResponse has the fields of Claude Code's editing tools, and of Gemini CLI's.
@@ -38,16 +40,37 @@ func (r report) changes() []change {
 	case path == "" || response.Error != nil || response.Staged:
 		return nil
 	case response.Type == "create" || response.ReturnDisplay.IsNewFile:
-		return []change{{path, changeset.Created, nil}}
+		return []change{{path: path, kind: changeset.Created}}
 	}
-	return []change{{path, changeset.Modified, cmp.Or(response.OriginalFile, response.ReturnDisplay.OriginalContent)}}
+	return []change{{path, changeset.Modified, cmp.Or(response.OriginalFile, response.ReturnDisplay.OriginalContent), r.Edits}}
 }
 
-// changesOfPatch reads the headers of a patch in Codex's format. A line of a
-// file's text cannot pass for one, as it starts with a space, + or -.
+// changesOfPatch reads a patch in Codex's format. A line of a file's text cannot
+// pass for a header, as it starts with a space, + or -.
 func changesOfPatch(patch string) (changes []change) {
 	kinds := map[string]string{"*** Add File": changeset.Created, "*** Update File": changeset.Modified, "*** Delete File": changeset.Deleted}
+	var before, after strings.Builder
+	endHunk := func() {
+		if last := len(changes) - 1; last >= 0 && changes[last].kind != changeset.Created && before.String() != after.String() {
+			changes[last].swaps = append(changes[last].swaps, edit.Swap{Old: before.String(), New: after.String()})
+		}
+		before.Reset()
+		after.Reset()
+	}
 	for line := range strings.Lines(patch) {
+		switch line[0] {
+		case ' ', '\r', '\n':
+			before.WriteString(strings.TrimPrefix(line, " "))
+			after.WriteString(strings.TrimPrefix(line, " "))
+			continue
+		case '-':
+			before.WriteString(line[1:])
+			continue
+		case '+':
+			after.WriteString(line[1:])
+			continue
+		}
+		endHunk()
 		header, path, _ := strings.Cut(strings.TrimRight(line, " \r\n"), ": ")
 		if last := len(changes) - 1; header == "*** Move to" && last >= 0 && path != "" {
 			changes[last].kind = changeset.Deleted
@@ -56,5 +79,6 @@ func changesOfPatch(patch string) (changes []change) {
 			changes = append(changes, change{path: path, kind: kinds[header]})
 		}
 	}
+	endHunk()
 	return changes
 }

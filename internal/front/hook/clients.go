@@ -7,7 +7,7 @@ type Kind string
 
 // The kinds of hook.
 const (
-	// Session hooks save and restore the agent's notes, and record its edits.
+	// Session hooks keep the agent's notes, brief it, and record and check its edits.
 	Session Kind = "hooks"
 	// Filter shortens a noisy command's output, after it has run.
 	Filter Kind = "filter"
@@ -38,6 +38,11 @@ type action uint8
 const (
 	restore action = iota
 	snapshot
+	// snapshotIfAsked is for Gemini CLI, which announces an automatic compression
+	// on every turn, before it has decided on one.
+	snapshotIfAsked
+	brief
+	locate
 	recordEdit
 	filterOutput
 )
@@ -60,12 +65,16 @@ var clients = []Client{
 	{Name: "claude", agent: "claude-code", Events: []Event{
 		{"SessionStart", "", restore},
 		{"PreCompact", "", snapshot},
+		{"SubagentStart", "", brief},
+		{"UserPromptSubmit", "", locate},
 		{"PostToolUse", "Edit|MultiEdit|Write|NotebookEdit", recordEdit},
 		{"PostToolUse", "Bash", filterOutput},
 	}},
 	{Name: "codex", agent: "codex-mcp-client", Events: []Event{
 		{"SessionStart", "", restore},
 		{"PreCompact", "", snapshot},
+		{"SubagentStart", "", brief},
+		{"UserPromptSubmit", "", locate},
 		{"PostToolUse", "apply_patch", recordEdit},
 	}},
 	{Name: "cursor", agent: "cursor-vscode", Flat: true, Events: []Event{
@@ -75,7 +84,8 @@ var clients = []Client{
 	}},
 	{Name: "gemini", agent: "gemini-cli-mcp-client", PowerShell: true, Events: []Event{
 		{"SessionStart", "", restore},
-		{"PreCompress", "", snapshot},
+		{"PreCompress", "", snapshotIfAsked},
+		{"BeforeAgent", "", locate},
 		{"AfterTool", "^(write_file|replace)$", recordEdit},
 	}},
 }

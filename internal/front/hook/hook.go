@@ -1,9 +1,11 @@
 // Package hook answers the events that clients report: it saves and restores an
-// agent's notes, records its edits and filters its commands' output. It never
-// blocks a tool, or rewrites or approves a command.
+// agent's notes, briefs child agents, points to the code for a pasted issue,
+// records and checks edits, and filters commands' output. It never blocks a tool
+// or a prompt, or rewrites or approves a command.
 package hook
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -15,14 +17,17 @@ import (
 	"slices"
 	"strings"
 
+	"pith/internal/base/budget"
 	"pith/internal/base/statedir"
 	"pith/internal/base/workspace"
 	"pith/internal/change/cmdline"
+	"pith/internal/change/edit"
 	"pith/internal/change/filter"
 	"pith/internal/engine"
 	"pith/internal/keep/session"
 	"pith/internal/tool"
 	"pith/internal/tool/catalog"
+	"pith/plugin"
 )
 
 // A report is what a client sends, in the fields of any of them.
@@ -31,6 +36,9 @@ type report struct {
 	Cwd            string          `json:"cwd"`
 	WorkspaceRoots []string        `json:"workspace_roots"`
 	FilePath       string          `json:"file_path"`
+	Edits          []edit.Swap     `json:"edits"`
+	Prompt         string          `json:"prompt"`
+	Trigger        string          `json:"trigger"`
 	Tool           string          `json:"tool_name"`
 	Input          toolInput       `json:"tool_input"`
 	Response       json.RawMessage `json:"tool_response"`
@@ -53,7 +61,8 @@ type handler struct {
 // when there is nothing to say. The caller's host needs catalog.HookTools.
 func (c Client) Answer(ctx context.Context, caller *tool.Caller, input []byte) (reply any, err error) {
 	a := handler{client: c, caller: caller}
-	if err := json.Unmarshal(input, &a.report); err != nil {
+	// Cursor on Windows can send two byte order marks.
+	if err := json.Unmarshal(bytes.TrimLeft(input, "\ufeff"), &a.report); err != nil {
 		return nil, fmt.Errorf("the event is not what %s sends: %w", c.Name, err)
 	}
 	i := slices.IndexFunc(c.Events, func(event Event) bool {
@@ -65,7 +74,8 @@ func (c Client) Answer(ctx context.Context, caller *tool.Caller, input []byte) (
 	caller.Passive = true
 	caller.SetClientRoots([]string{a.root()})
 	return [...]func(context.Context) (any, error){
-		restore: a.restore, snapshot: a.snapshot, recordEdit: a.recordEdit, filterOutput: a.filterOutput,
+		restore: a.restore, snapshot: a.snapshot, snapshotIfAsked: a.snapshotIfAsked,
+		brief: a.brief, locate: a.locate, recordEdit: a.recordEdit, filterOutput: a.filterOutput,
 	}[c.Events[i].action](ctx)
 }
 
@@ -139,7 +149,40 @@ func (a *handler) snapshot(ctx context.Context) (any, error) {
 	return nil, err
 }
 
+func (a *handler) snapshotIfAsked(ctx context.Context) (any, error) {
+	if a.Trigger != "manual" {
+		return nil, nil
+	}
+	return a.snapshot(ctx)
+}
+
+// brief is for child agents, which get neither the server's instructions nor,
+// for some kinds, the project's.
+func (a *handler) brief(context.Context) (any, error) {
+	return a.nested("additionalContext", plugin.Guidance), nil
+}
+
+// The most tokens that a hook adds unasked, to a prompt and after an edit.
+const hintTokens, findingTokens = 200, 400
+
+func (a *handler) locate(ctx context.Context) (any, error) {
+	a.caller.Unrecorded = true // no code is sent
+	reply, err := a.caller.Call(ctx, tool.Request{Tool: catalog.LocateIssue, Args: map[string]any{"text": a.Prompt}, JSON: true})
+	if err != nil {
+		return nil, err
+	}
+	places, _ := reply.Result.(engine.Places)
+	if len(places.Hits) == 0 {
+		return nil, nil
+	}
+	return a.nested("additionalContext", budget.Fit(hintTokens, func(page *budget.Page) {
+		page.Must("pith ranked this project's code against the prompt. The likeliest places, best first, for `pith read PATH:LINES`:")
+		places.Render(page)
+	})), nil
+}
+
 func (a *handler) recordEdit(ctx context.Context) (_ any, err error) {
+	var findings edit.Result
 	for _, change := range a.changes() {
 		if !filepath.IsAbs(change.path) {
 			change.path = filepath.Join(cmp.Or(a.Cwd, a.root()), change.path)
@@ -148,10 +191,23 @@ func (a *handler) recordEdit(ctx context.Context) (_ any, err error) {
 		if change.earlier != nil {
 			args["earlier"] = *change.earlier
 		}
-		_, problem := a.call(ctx, catalog.ExternalEdit, args)
-		err = errors.Join(err, problem)
+		swaps := []any{}
+		for _, swap := range change.swaps {
+			swaps = append(swaps, map[string]any{"old_string": swap.Old, "new_string": swap.New})
+		}
+		args["swaps"] = swaps
+		reply, problem := a.call(ctx, catalog.ExternalEdit, args)
+		if err = errors.Join(err, problem); problem == nil {
+			result, _ := reply.Result.(engine.ExternalResult)
+			findings.Files, findings.Left = append(findings.Files, result.Findings.Files...), append(findings.Left, result.Findings.Left...)
+		}
 	}
-	return nil, err
+	// Cursor takes no reply to this event.
+	found := budget.Fit(findingTokens, findings.RenderFindings)
+	if strings.TrimSpace(found) == "" || a.client.Flat {
+		return nil, err
+	}
+	return a.nested("additionalContext", "pith checked this edit:\n"+found), nil
 }
 
 const filteredMark = "(shortened by pith, whose filter tool shows the rest)"

@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"os"
 	"strings"
 	"testing"
 
@@ -176,5 +177,15 @@ func TestASkillIsReplacedOnlyWhileItIsUnchanged(t *testing.T) {
 		if want == "" && (added != source || removed != source) || want != "" && (added != want || removed != "") {
 			t.Errorf("%q became %q, or on removal %q", source, added, removed)
 		}
+	}
+}
+
+func TestThePluginHasTheHooksThatSetupWrites(t *testing.T) {
+	manifest, err := os.ReadFile("../../../plugin/.claude-plugin/plugin.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if added, err := (hooksPart{hook.For("claude"), "pith", "", []hook.Kind{hook.Session}}).add(string(manifest)); err != nil || added != string(manifest) {
+		t.Errorf("it should be %s (%v)", added, err)
 	}
 }

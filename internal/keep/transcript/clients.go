@@ -14,6 +14,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/klauspost/compress/zstd"
+
 	"pith/internal/base/environ"
 	"pith/internal/base/text"
 	"pith/internal/base/workspace"
@@ -40,6 +42,13 @@ type message struct {
 
 // maxLineBytes passes over lines that can only be images or tools' output.
 const maxLineBytes = 4 << 20
+
+const (
+	// compressed ends the names of Codex's older transcripts.
+	compressed = ".zst"
+	// maxWindowBytes bounds the memory that one of them may ask for, as the zstd command does.
+	maxWindowBytes = 128 << 20
+)
 
 const (
 	claudeCode = "claude-code"
@@ -78,7 +87,7 @@ func codexFiles(env []string) []clientFile {
 
 func filesUnder(client, folder string) (files []clientFile) {
 	_ = filepath.WalkDir(folder+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Type().IsRegular() && filepath.Ext(path) == ".jsonl" {
+		if err == nil && entry.Type().IsRegular() && filepath.Ext(strings.TrimSuffix(path, compressed)) == ".jsonl" {
 			files = append(files, clientFile{client, path})
 		}
 		return nil
@@ -99,7 +108,15 @@ func (f clientFile) scan(ctx context.Context, root string, stems []string) scan 
 		return scan{problem: err}
 	}
 	defer file.Close()
-	return scanLines(ctx, file, f.client, root, stems)
+	if !strings.HasSuffix(f.path, compressed) {
+		return scanLines(ctx, file, f.client, root, stems)
+	}
+	content, err := zstd.NewReader(file, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindowBytes))
+	if err != nil {
+		return scan{problem: err}
+	}
+	defer content.Close()
+	return scanLines(ctx, content, f.client, root, stems)
 }
 
 func scanLines(ctx context.Context, content io.Reader, client, root string, stems []string) (result scan) {

@@ -10,6 +10,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/klauspost/compress/zstd"
+
 	"pith/internal/base/store"
 	"pith/internal/base/workspace"
 	"pith/internal/keep/session"
@@ -73,6 +75,20 @@ func TestSearchSaysWhenAndWho(t *testing.T) {
 	found, _ := Search(t.Context(), sessions, Query{Text: "deploy", Root: root, Env: os.Environ(), Limit: 1})
 	if excerpt := found.Results[0].Text; !strings.Contains(excerpt, "deploy with") || strings.Contains(excerpt, token) {
 		t.Errorf("the excerpt should hold the match and no secret: %s", excerpt)
+	}
+}
+
+func TestCompressedTranscriptsAreReadOrNamed(t *testing.T) {
+	root := workspace.RealPath(t.TempDir())
+	packer, _ := zstd.NewWriter(nil)
+	home := testkit.Tree(t, map[string]string{
+		"sessions/old.jsonl.zst":     string(packer.EncodeAll([]byte(sample(t, "codex.jsonl", root)), nil)),
+		"sessions/damaged.jsonl.zst": "not compressed",
+	})
+	found := &Found{query: Query{Root: root, Env: []string{"CODEX_HOME=" + home, "CLAUDE_CONFIG_DIR=" + home}}}
+	turns, err := found.searchClients(t.Context(), stemsOf("drifting"))
+	if err != nil || len(turns) != 1 || len(found.Skipped) != 1 || !strings.Contains(found.Skipped[0], "damaged.jsonl.zst") {
+		t.Errorf("got %v, skipped %q, %v", turns, found.Skipped, err)
 	}
 }
 

@@ -3,6 +3,7 @@ package catalog
 import (
 	"context"
 
+	"pith/internal/change/edit"
 	"pith/internal/engine"
 	"pith/internal/tool"
 )
@@ -10,6 +11,7 @@ import (
 // The names of the hook tools.
 const (
 	ExternalEdit   = "witness_edit"
+	LocateIssue    = "locate_issue"
 	AutoCheckpoint = "auto_snapshot"
 )
 
@@ -18,7 +20,14 @@ const (
 func HookTools() []*tool.Tool {
 	return []*tool.Tool{
 		tool.Define(tool.Spec{Name: ExternalEdit, Effect: engine.Writes}, func(ctx context.Context, p *engine.Project, a externalEditArgs) (engine.Result, error) {
-			return p.RecordExternalEdit(ctx, engine.ExternalEdit(a))
+			reported := edit.Reported{Path: a.Path, ChangeType: a.ChangeType, Earlier: a.Earlier}
+			for _, swap := range a.Swaps {
+				reported.Swaps = append(reported.Swaps, edit.Swap(swap))
+			}
+			return p.RecordExternalEdit(ctx, engine.ExternalEdit{Reported: reported, Summary: a.Summary})
+		}),
+		tool.Define(tool.Spec{Name: LocateIssue, Effect: engine.Reads}, func(ctx context.Context, p *engine.Project, a locateIssueArgs) (engine.Result, error) {
+			return p.LocateIssue(ctx, a.Text)
 		}),
 		tool.Define(tool.Spec{Name: AutoCheckpoint, Effect: engine.Writes}, func(ctx context.Context, p *engine.Project, _ struct{}) (engine.Result, error) {
 			return p.AutoCheckpoint(ctx)
@@ -27,8 +36,18 @@ func HookTools() []*tool.Tool {
 }
 
 type externalEditArgs struct {
-	Path       string  `arg:"file_path,required"`
-	ChangeType string  `arg:"change_type,required"`
-	Earlier    *string `arg:"earlier"`
-	Summary    string  `arg:"summary"`
+	Path       string     `arg:"file_path,required"`
+	ChangeType string     `arg:"change_type,required"`
+	Earlier    *string    `arg:"earlier"`
+	Swaps      []swapArgs `arg:"swaps"`
+	Summary    string     `arg:"summary"`
+}
+
+type swapArgs struct {
+	Old string `arg:"old_string"`
+	New string `arg:"new_string"`
+}
+
+type locateIssueArgs struct {
+	Text string `arg:"text"`
 }
