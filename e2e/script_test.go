@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -14,7 +15,7 @@ import (
 	"pith/internal/testkit"
 )
 
-// TestScript runs testdata/script, with these commands beside testscript's own:
+// TestScript runs testdata/script, where $CHECKOUT is pith's source, with these commands beside testscript's own:
 //
 //	need PROGRAM...            skip the rest without these programs; in CI, fail
 //	exits CODE PROGRAM ARG...  like exec, with the exit code that must come
@@ -29,9 +30,10 @@ func TestScript(t *testing.T) {
 		RequireUniqueNames: true,
 		Setup: func(env *testscript.Env) error {
 			user := newSandbox(env.T().(testing.TB), env.WorkDir)
-			env.Vars = append(env.Vars, user.Env...)
+			checkout, err := filepath.Abs("..")
+			env.Vars = append(append(env.Vars, user.Env...), "CHECKOUT="+checkout)
 			env.Values[scriptKey{}] = &scriptState{user: user}
-			return nil
+			return err
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"need": scriptNeed, "exits": scriptExits, "commit": scriptCommit, "mcp": scriptMCP,

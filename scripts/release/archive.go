@@ -5,14 +5,16 @@ import (
 	"archive/zip"
 	"bytes"
 	"compress/gzip"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"time"
+
+	"pith/internal/base/parallel"
 )
 
 // A file is named by a slash-separated path.
@@ -47,42 +49,47 @@ func (r release) pack() ([]file, error) {
 	if err != nil {
 		return nil, err
 	}
-	program := file{name: r.programName(), data: binary, executable: true}
-	name := fmt.Sprintf("pith_%s_%s_%s", r.version, r.system, r.arch)
-	ending, compress := ".tar.gz", tarball
+	formats := []func(program file, documents []file) (file, error){r.archive, r.npmProgram, r.npmLauncher, r.wheel, r.bundle}
+	// The completions in a .deb are printed by the program.
+	if r.system == "linux" && r.runsHere() {
+		formats = append(formats, r.deb)
+	}
+	packages := make([]file, len(formats))
+	return packages, parallel.Each(context.Background(), len(formats), func(i int) (err error) {
+		packages[i], err = formats[i](file{name: r.programName(), data: binary, executable: true}, documents)
+		return err
+	})
+}
+
+func baseName(version, system, arch string) string {
+	return fmt.Sprintf("pith_%s_%s_%s", version, system, arch)
+}
+
+func (r release) archive(program file, documents []file) (file, error) {
+	name, ending, compress := baseName(r.version, r.system, r.arch), ".tar.gz", tarball
 	if r.system == "windows" {
 		ending, compress = ".zip", zipped
 	}
-	archive, err := compress(under(name, append(documents, program)...), r.date)
-	packages := []file{{name: name + ending, data: archive}}
-	// The completions in a .deb are printed by the program.
-	if err != nil || r.system != "linux" || !r.runsHere() {
-		return packages, err
-	}
-	deb, err := r.deb(program, documents)
-	return append(packages, deb), err
+	packed, err := compress(under(name, append([]file{program}, documents...)...), r.date)
+	return file{name: name + ending, data: packed}, err
 }
 
-// documents are the manual and the licences.
+const noticesName = "THIRD-PARTY-NOTICES.txt"
+
+// documents are the licences, the manual, and the plugin with its marketplace file.
 func (r release) documents() ([]file, error) {
 	notices, err := r.notices()
-	if err != nil {
-		return nil, err
-	}
-	documents := []file{{name: "THIRD-PARTY-NOTICES.txt", data: notices}}
-	err = fs.WalkDir(os.DirFS(r.source), ".", func(name string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
+	documents, source := []file{{name: noticesName, data: notices}}, os.DirFS(r.source)
+	for _, top := range []string{"LICENSE", "README.md", "docs", "plugin", ".claude-plugin"} {
+		err = errors.Join(err, fs.WalkDir(source, top, func(name string, entry fs.DirEntry, err error) error {
+			if err != nil || entry.IsDir() || path.Ext(name) == ".go" {
+				return err
+			}
+			data, err := fs.ReadFile(source, name)
+			documents = append(documents, file{name: name, data: data})
 			return err
-		case entry.IsDir() && path.Dir(name) == "." && name != "." && name != "docs":
-			return fs.SkipDir
-		case entry.IsDir(), path.Dir(name) == "." && name != "LICENSE" && name != "README.md":
-			return nil
-		}
-		data, err := os.ReadFile(filepath.Join(r.source, name))
-		documents = append(documents, file{name: name, data: data})
-		return err
-	})
+		}))
+	}
 	return documents, err
 }
 

@@ -1,9 +1,7 @@
 package main
 
 import (
-	"bytes"
 	"crypto/md5"
-	"debug/elf"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,7 +12,6 @@ Version: %s
 Architecture: %s
 Maintainer: The pith maintainers
 Installed-Size: %d
-Depends: libc6 (>= %s)
 Recommends: git
 Section: devel
 Priority: optional
@@ -45,11 +42,7 @@ func (r release) deb(program file, documents []file) (file, error) {
 		}
 		installed = append(installed, file{name: completion.path, data: []byte(script + "\n")})
 	}
-	libc, err := oldestLibc(program.data)
-	if err != nil {
-		return file{}, err
-	}
-	control, err := tarball(under(".", r.controlFiles(installed, libc)...), r.date)
+	control, err := tarball(under(".", r.controlFiles(installed)...), r.date)
 	if err != nil {
 		return file{}, err
 	}
@@ -58,7 +51,7 @@ func (r release) deb(program file, documents []file) (file, error) {
 	return file{name: fmt.Sprintf("pith_%s_%s.deb", r.version, r.arch), data: packed}, err
 }
 
-func (r release) controlFiles(installed []file, libc string) []file {
+func (r release) controlFiles(installed []file) []file {
 	var checksums []byte
 	var kibibytes int
 	for _, file := range installed {
@@ -68,26 +61,9 @@ func (r release) controlFiles(installed []file, libc string) []file {
 	// With a tilde, dpkg puts 1.2.0-rc.1 before 1.2.0.
 	version := strings.ReplaceAll(r.version, "-", "~")
 	return []file{
-		{name: "control", data: fmt.Appendf(nil, controlTemplate, version, r.arch, kibibytes, libc)},
+		{name: "control", data: fmt.Appendf(nil, controlTemplate, version, r.arch, kibibytes)},
 		{name: "md5sums", data: checksums},
 	}
-}
-
-// oldestLibc is the first glibc that has all that the program calls.
-func oldestLibc(program []byte) (string, error) {
-	executable, err := elf.NewFile(bytes.NewReader(program))
-	if err != nil {
-		return "", fmt.Errorf("the program is not one for Linux: %w", err)
-	}
-	symbols, err := executable.ImportedSymbols()
-	newest := 0
-	for _, symbol := range symbols {
-		var minor int
-		if _, err := fmt.Sscanf(symbol.Version, "GLIBC_2.%d", &minor); err == nil {
-			newest = max(newest, minor)
-		}
-	}
-	return fmt.Sprintf("2.%d", newest), err
 }
 
 func (r release) ar(members ...file) []byte {

@@ -16,6 +16,10 @@ const (
 	sqliteModule  = "github.com/mattn/go-sqlite3"
 	// tokenModule is not linked, but the embedded o200k table is made from it.
 	tokenModule = "github.com/tiktoken-go/tokenizer"
+
+	libcLicence = "/usr/share/common-licenses/LGPL-2.1"
+	libcNotice  = "This program is statically linked with the GNU C Library, whose source is at https://sourceware.org/glibc/. " +
+		"To link it with another version, build it from pith's source.\n\n"
 )
 
 // A module is a dependency, with the folders of it that pith uses.
@@ -42,7 +46,14 @@ func (r release) notices() ([]byte, error) {
 		}
 		notices = fmt.Appendf(notices, "\n======== %s %s ========\n%s%s", module.Path, module.Version, licences, vendored)
 	}
-	return notices, nil
+	if r.system != "linux" {
+		return notices, nil
+	}
+	licence, err := os.ReadFile(libcLicence)
+	if err != nil {
+		return nil, fmt.Errorf("a Linux program holds glibc, whose licence Debian and Ubuntu have: %w", err)
+	}
+	return fmt.Appendf(notices, "\n======== GNU C Library ========\n%s", section("LGPL-2.1", libcNotice+string(licence))), nil
 }
 
 func (r release) modules() ([]module, error) {

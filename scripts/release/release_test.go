@@ -60,12 +60,15 @@ func TestWindowsGetsAZipWithItsOwnLicences(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	r.binary = filepath.Join(testkit.Tree(t, map[string]string{"built": "MZ"}), "built")
-	packages, err := r.pack()
-	if err != nil || len(packages) != 1 || packages[0].name != "pith_1.2.0_windows_amd64.zip" {
-		t.Fatalf("%d packages, %v", len(packages), err)
+	documents, err := r.documents()
+	if err != nil {
+		t.Fatal(err)
 	}
-	archive, err := zip.NewReader(bytes.NewReader(packages[0].data), int64(len(packages[0].data)))
+	packed, err := r.archive(file{name: r.programName(), data: []byte("MZ")}, documents)
+	if err != nil || packed.name != "pith_1.2.0_windows_amd64.zip" {
+		t.Fatalf("%s, %v", packed.name, err)
+	}
+	archive, err := zip.NewReader(bytes.NewReader(packed.data), int64(len(packed.data)))
 	if err != nil {
 		t.Fatal(err)
 	}
