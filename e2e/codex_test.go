@@ -80,7 +80,7 @@ func TestCodexRunsTheServerAndTheHooks(t *testing.T) {
 	for _, name := range mainTools {
 		wantParts(t, first, "mcp__pith__"+name+"(args")
 	}
-	wantParts(t, first, "Looking up code with pith", "Find, read, trace and change code", "pith ranked")
+	wantParts(t, first, "Looking up code with pith", "pith/SKILL.md", "pith ranked")
 	wantParts(t, got.Stderr, "pith/impact (completed)", "pith/session (completed)", "pith/shell (failed)")
 	wantParts(t, last, "private.py is excluded", "signature of Cart.total changed", "pay.py:5")
 	if strings.Contains(last, "not for the model") {

@@ -46,7 +46,7 @@ type release struct {
 }
 
 func main() {
-	target := flag.String("target", runtime.GOOS+"/"+runtime.GOARCH, "the `system` to build for; another than this one needs its compilers in CC and CXX")
+	target := flag.String("target", runtime.GOOS+"/"+runtime.GOARCH, "the `system` to build for; another than this one needs its C compiler in CC")
 	version := flag.String("version", "", "the `version` to stamp; else the last tag, or 0.0.0-dev, with the commit if it is a later one")
 	out := flag.String("out", "dist", "the `folder` for the packages")
 	binary := flag.String("binary", "", "pack this `program` as it is, and build nothing")
@@ -142,16 +142,13 @@ func (r release) runsHere() bool { return r.system == runtime.GOOS && r.arch == 
 
 func (r release) build() error {
 	linking, tags := "-ldflags=-s -w -X "+versionVariable+"="+r.version, "-tags="
-	switch r.system {
-	case "linux":
+	if r.system == "linux" {
 		// A static program runs on musl and on any glibc. It cannot load the
 		// libraries by which glibc looks up hosts and users, so Go does that.
 		linking, tags = linking+" -linkmode=external -extldflags=-static", tags+"netgo,osusergo"
-	case "windows":
-		linking += " -extldflags=-static" // or it needs the compiler's C++ library beside it
 	}
 	if _, err := r.output("go", "build", linking, tags, "-o", r.binary, mainPackage); err != nil {
-		return fmt.Errorf("building for %s/%s, which needs its C and C++ compilers in CC and CXX: %w", r.system, r.arch, err)
+		return fmt.Errorf("building for %s/%s, which needs a C compiler for it in CC: %w", r.system, r.arch, err)
 	}
 	if !r.runsHere() {
 		return nil
