@@ -56,6 +56,8 @@ const (
 	Rename                // Names, TextHash
 	Move                  // To
 	Delete
+	InsertBefore // Symbol, New
+	InsertAfter  // Symbol, New
 )
 
 // Step is one change. It sees what the steps before it did.
@@ -130,6 +132,8 @@ func (e *Editor) applyStep(ctx context.Context, d *draft, step Step) error {
 		switch step.Kind {
 		case Redefine:
 			return e.redefine(ctx, doc, step)
+		case InsertBefore, InsertAfter:
+			return e.insert(ctx, doc, step)
 		case Overwrite:
 			whole := span{0, len(doc.text)}
 			return []splice{{whole, withEndingsOf(doc.text, whole, step.New)}}, nil

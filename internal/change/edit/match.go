@@ -2,9 +2,12 @@ package edit
 
 import (
 	"bytes"
+	"regexp"
 	"sort"
 	"strings"
 	"unicode/utf8"
+
+	"pith/internal/base/linediff"
 )
 
 // strictness is how much of a difference a match overlooks.
@@ -95,4 +98,29 @@ func (f folded) original(offset int) int {
 		return offset
 	}
 	return f.marks[passed-1].original + offset - f.marks[passed-1].folded
+}
+
+// wordOrMark cuts a text for keepingShared. An apostrophe within a word stays in
+// it, so that it is never paired with a quote that ends a string.
+var wordOrMark = regexp.MustCompile(`(?s)[\pL\pN_]+(?:['‘’][\pL\pN_]+)*|.`)
+
+// keepingShared is the new text, with the file's own characters wherever it repeats the old text.
+func keepingShared(matched, oldText, newText string) string {
+	actual := []rune(plainEndings(matched))
+	if oldText, newText = plainEndings(oldText), plainEndings(newText); len(actual) != utf8.RuneCountInString(oldText) {
+		return newText
+	}
+	before, after := wordOrMark.FindAllString(oldText, -1), wordOrMark.FindAllString(newText, -1)
+	inFile := make([]string, len(before))
+	for i, word := range before {
+		length := utf8.RuneCountInString(word)
+		inFile[i], actual = string(actual[:length]), actual[length:]
+	}
+	var out []string
+	copied := 0
+	for _, hunk := range linediff.Compare(before, after) {
+		out = append(append(out, inFile[copied:hunk.Start]...), after[hunk.NewStart:hunk.NewEnd]...)
+		copied = hunk.End
+	}
+	return strings.Join(append(out, inFile[copied:]...), "")
 }

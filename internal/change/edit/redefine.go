@@ -40,9 +40,9 @@ func (e *Editor) redefine(ctx context.Context, doc *document, step Step) ([]spli
 		return nil, fmt.Errorf("%s is declared in one statement with %s, which would go too; change it with old_string", step.Symbol, others)
 	}
 	if definition == "" && startsLine && strings.Trim(tail, " \t,;") == "" {
-		return []splice{{span: withSeparator(lines, symbol)}}, nil
+		return mended(outline.Language, doc.text, symbol, withSeparator(lines, symbol)), nil
 	} else if definition == "" {
-		return []splice{{span: withComma(target, lead, tail)}}, nil
+		return mended(outline.Language, doc.text, symbol, withComma(target, lead, tail)), nil
 	}
 	if symbol.Start < symbol.Line && !startsWithWord(string(doc.text[target.start:target.end])) && startsWithWord(definition) {
 		doc.tag(tagPreamble)

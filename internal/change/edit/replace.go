@@ -58,6 +58,9 @@ func (e *Editor) replace(ctx context.Context, doc *document, step Step) ([]splic
 		case len(splices) > 0 && match.start < splices[len(splices)-1].end:
 		case literal:
 			splices = append(splices, splice{match, step.New})
+		case rule == anyLookalike:
+			kept := keepingShared(string(doc.text[match.start:match.end]), step.Old, step.New)
+			splices = append(splices, splice{match, withEndingsOf(doc.text, match, kept)})
 		default:
 			splices = append(splices, splice{match, withEndingsOf(doc.text, match, step.New)})
 		}
@@ -90,7 +93,8 @@ func rename(doc *document, step Step) ([]splice, error) {
 		if len(splices) > 0 && name.Offset < splices[len(splices)-1].end {
 			return nil, fmt.Errorf("%s in %s is renamed twice; give it one new name", name.Old, doc.path)
 		}
-		splices = append(splices, splice{span{name.Offset, name.Offset + len(name.Old)}, name.New})
+		place := span{name.Offset, name.Offset + len(name.Old)}
+		splices = append(splices, splice{place, withEndingsOf(doc.text, place, name.New)})
 	}
 	return splices, nil
 }

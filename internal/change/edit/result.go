@@ -20,7 +20,8 @@ type Result struct {
 	Undoes int64        `json:"undoes,omitempty"`
 	Files  []FileResult `json:"files"`
 	// Left holds the possible references that a rename did not touch, and the uses of what was deleted.
-	Left []Uses `json:"left,omitempty"`
+	Left      []Uses     `json:"left,omitempty"`
+	Rewritten *Rewritten `json:"rewritten,omitempty"`
 }
 
 // FileResult is the change to one path.
@@ -86,6 +87,10 @@ func (f *FileResult) withholdText() {
 
 // Render prints the outcome first, then what needs attention, then the rest.
 func (r *Result) Render(page *budget.Page) {
+	if r.Rewritten != nil && len(r.Files) > 0 {
+		r.renderRewritten(page)
+		return
+	}
 	// A move is told once, under its new path.
 	files := slices.DeleteFunc(slices.Clone(r.Files), func(f FileResult) bool { return f.MovedTo != "" && f.MovedFrom == "" && f.Lines == "" })
 	if len(files) == 1 {

@@ -16,10 +16,12 @@ import (
 	"pith/internal/base/secret"
 	"pith/internal/base/source"
 	"pith/internal/base/text"
+	"pith/internal/base/words"
 	"pith/internal/change/cmdline"
 	"pith/internal/change/filter"
 	"pith/internal/change/shell"
 	"pith/internal/change/testlog"
+	"pith/internal/change/typecheck"
 	"pith/internal/change/validate"
 	"pith/internal/find/callgraph"
 	"pith/internal/find/testcmd"
@@ -61,6 +63,13 @@ func (c *check) runTests(ctx context.Context, view *source.View, reaching []call
 		return v.Status == validate.Fail && c.isProgram(v.Path) && !c.isFixture(v.Path)
 	}) {
 		tests.NotRun = "mend the syntax first"
+		return nil
+	}
+	// Python and JavaScript run whatever their types are.
+	if slices.ContainsFunc(c.Checkers, func(run typecheck.Run) bool {
+		return len(run.Errors) > 0 && !words.Among(run.Checker, "pyright mypy tsc vue-tsc")
+	}) {
+		tests.NotRun = "the code does not compile"
 		return nil
 	}
 	deadline, stages := time.Now().Add(c.Timeout), nearestFirst(reaching)

@@ -66,11 +66,11 @@ func (v Verifier) Verify(ctx context.Context, request Request) (*Result, error) 
 		request.Timeout = DefaultTimeout
 	}
 	c := &check{Verifier: v, Request: request, Result: &Result{named: len(request.Paths) > 0, advisory: request.Advisory}}
-	checkSyntax := c.checkChanged
+	start := c.checkChanged
 	if c.named {
-		checkSyntax = c.checkNamed
+		start = c.checkNamed
 	}
-	if err := checkSyntax(ctx); err != nil {
+	if err := start(ctx); err != nil {
 		return nil, err
 	}
 	if request.Types {

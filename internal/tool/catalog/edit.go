@@ -16,11 +16,15 @@ import (
 )
 
 type editArgs struct {
-	FilePath   string     `arg:"file_path,positional" alias:"path,file,relative_path" doc:"The file. It is never guessed. With edits, the file of the items that name none."`
+	FilePath   string     `arg:"file_path,positional" alias:"path,file,relative_path,glob" doc:"The file, or with pattern or regex a folder or a glob. It is never guessed. With edits, the file of the items that name none."`
 	OldString  string     `arg:"old_string" alias:"old,old_text,old_str" doc:"The text to replace, which must match once. Empty creates the file."`
-	NewString  *string    `arg:"new_string" alias:"new,new_text,new_str,content" doc:"The new text, taken literally."`
-	Edits      []editItem `arg:"edits" doc:"Several changes, made in order, all or nothing. An item takes file_path, old_string, new_string, replace_all, symbol, rename_to, move_to and delete."`
-	Symbol     string     `arg:"symbol" help:"definition to replace" doc:"A definition, such as Cart.total, for new_string to replace whole, with its comment and decorators. With old_string, where to look."`
+	NewString  *string    `arg:"new_string" alias:"new,new_text,new_str,content,replacement,rewrite" doc:"The new text, taken literally unless there is a pattern or a regex."`
+	Edits      []editItem `arg:"edits" doc:"Several changes, made in order, all or nothing. An item takes file_path, old_string, new_string, replace_all, symbol, before, after, rename_to, move_to and delete."`
+	Symbol     string     `arg:"symbol" help:"to replace, with its doc comment" doc:"A definition, such as Cart.total, for new_string to replace whole, with its comment and decorators. With old_string, where to look."`
+	Pattern    string     `arg:"pattern,rare" help:"f($A, $$$) in a file_path glob" doc:"Code with holes, to replace wherever it matches. $A is one expression and $$$ any number, and new_string may use them."`
+	Regex      string     `arg:"regex,rare" doc:"A regular expression, to replace wherever it matches. new_string may use its groups, as $1."`
+	Before     string     `arg:"before,rare" doc:"A definition, to insert new_string before it and its doc comment."`
+	After      string     `arg:"after,rare" help:"symbol to insert after" doc:"A definition, to insert new_string after it."`
 	RenameTo   string     `arg:"rename_to,rare" doc:"A new name for symbol and its certain references."`
 	Verify     bool       `arg:"verify" help:"then validate" doc:"Then check all that has changed, as validate does."`
 	Tests      bool       `arg:"tests,unlisted" doc:"As verify, and run the tests that reach the changes."`
@@ -40,6 +44,8 @@ type editItem struct {
 	MoveTo     string  `arg:"move_to,rare"`
 	Delete     bool    `arg:"delete,rare"`
 	Symbol     string  `arg:"symbol,unlisted"`
+	Before     string  `arg:"before,unlisted"`
+	After      string  `arg:"after,unlisted"`
 	RenameTo   string  `arg:"rename_to,unlisted"`
 	ReplaceAll *bool   `arg:"replace_all,unlisted"`
 	Overwrite  bool    `arg:"overwrite,unlisted"`
@@ -61,12 +67,20 @@ var editTool = tool.Define(tool.Spec{
 	Examples: []string{
 		`pith edit shop/cart.py --old-string "tax = 0" --new-string "tax = rate"`,
 		`pith edit shop/cart.py --symbol Cart.total --rename-to subtotal`,
+		`pith edit --path '**/*.go' --pattern 'log($A, $$$)' --new-string 'log(ctx, $A, $$$)' --verify`,
 		`pith edit --edits '[{"file_path":"a.go","move_to":"b.go"},{"file_path":"old.go","delete":true}]'`,
 	},
 	Effect: engine.Reads | engine.Writes,
 	Main:   true,
 }, func(ctx context.Context, p *engine.Project, a editArgs) (engine.Result, error) {
 	request := engine.EditRequest{Request: edit.Request{Summary: a.summary(), Tags: a.Tags, DryRun: a.DryRun}, Verify: a.Verify, Tests: a.Tests}
+	if a.Pattern != "" || a.Regex != "" && (a.Regex != "false" || a.OldString == "") {
+		rewrite, err := a.rewrite()
+		if err != nil {
+			return nil, engine.Usagef("edit: %v", err)
+		}
+		return p.Rewrite(ctx, request, a.FilePath, rewrite)
+	}
 	for _, item := range a.items() {
 		steps, err := item.steps()
 		if err != nil {
@@ -78,6 +92,24 @@ var editTool = tool.Define(tool.Spec{
 	}
 	return p.Edit(ctx, request)
 })
+
+func (a editArgs) rewrite() (none refactor.Rewrite, err error) {
+	// Other tools take regex as a switch for the old text.
+	if a.Regex == "true" && a.OldString != "" {
+		a.Regex, a.OldString = a.OldString, ""
+	}
+	switch {
+	case a.Pattern != "" && a.Regex != "":
+		return none, errors.New("give pattern or regex, and not both")
+	case a.OldString+a.Symbol+a.Before+a.After+a.RenameTo+a.MoveTo != "" || a.Delete || len(a.Edits) > 0:
+		return none, errors.New("pattern and regex come only with path and new_string; make other changes in another call")
+	case a.FilePath == "":
+		return none, errors.New("path is missing; give a file, a folder or a glob such as **/*.go")
+	case a.NewString == nil:
+		return none, errors.New(`new_string is missing; to remove each match, set it to ""`)
+	}
+	return refactor.Rewrite{Pattern: a.Pattern, Regex: a.Regex, New: *a.NewString}, nil
+}
 
 func (a editArgs) summary() string {
 	parts := []string{a.Summary}
@@ -91,9 +123,9 @@ func (a editArgs) summary() string {
 func (a editArgs) items() (items []editItem) {
 	own := editItem{
 		FilePath: a.FilePath, OldString: a.OldString, NewString: a.NewString, MoveTo: a.MoveTo, Delete: a.Delete,
-		Symbol: a.Symbol, RenameTo: a.RenameTo, ReplaceAll: &a.ReplaceAll, Overwrite: a.Overwrite,
+		Symbol: a.Symbol, Before: a.Before, After: a.After, RenameTo: a.RenameTo, ReplaceAll: &a.ReplaceAll, Overwrite: a.Overwrite,
 	}
-	if len(a.Edits) == 0 || own.hasText() || own.Delete || own.MoveTo+own.Symbol+own.RenameTo != "" {
+	if len(a.Edits) == 0 || own.hasText() || own.Delete || own.MoveTo+own.Symbol+own.Before+own.After+own.RenameTo != "" {
 		items = append(items, own)
 	}
 	for i, item := range a.Edits {
@@ -131,6 +163,9 @@ func (item editItem) check() error {
 
 // steps is all that an item does, apart from a rename.
 func (item editItem) steps() (steps []edit.Step, err error) {
+	if item.Before+item.After != "" {
+		return item.insertion()
+	}
 	if err := item.check(); err != nil {
 		return nil, err
 	}
@@ -159,4 +194,26 @@ func (item editItem) steps() (steps []edit.Step, err error) {
 		add(edit.Move)
 	}
 	return steps, nil
+}
+
+// insertion takes before and after as the symbol. Beside symbol, they are the text, or a switch.
+func (item editItem) insertion() ([]edit.Step, error) {
+	step := edit.Step{Kind: edit.InsertAfter, Path: item.FilePath, Symbol: cmp.Or(item.Symbol, item.Before+item.After), Label: item.label}
+	if item.Before != "" {
+		step.Kind = edit.InsertBefore
+	}
+	if item.hasText() && item.NewString != nil {
+		step.New = *item.NewString
+	} else if item.Symbol != "" && item.Before+item.After != "true" {
+		step.New = item.Before + item.After
+	}
+	switch {
+	case item.FilePath == "":
+		return nil, errors.New("file_path is missing")
+	case item.Before != "" && item.After != "", item.OldString+item.RenameTo+item.MoveTo != "", item.Delete:
+		return nil, errors.New("before or after comes only with new_string; put other changes in other items of edits")
+	case step.New == "":
+		return nil, errors.New("new_string is missing; it is the text to insert")
+	}
+	return []edit.Step{step}, nil
 }

@@ -12,7 +12,7 @@ import (
 
 type searchArgs struct {
 	Query    string   `arg:"query,required,positional" alias:"q,pattern" doc:"A question, names in any case style, a whole issue, trace or log, a regex for exact, or words or a glob for files."`
-	Action   *string  `arg:"action" alias:"mode" enum:"code,exact,files,semantic,transcript" default:"code" help:"exact: grep" doc:"code ranks symbols; exact matches a regex line by line, and is implied by any of grep's options; files finds paths; semantic adds a model's sense of meaning to code; transcript searches earlier sessions."`
+	Action   *string  `arg:"action" alias:"mode" enum:"code,exact,pattern,files,semantic,transcript" default:"code" help:"exact: grep" doc:"code ranks symbols; exact matches a regex line by line, and is implied by any of grep's options; pattern matches code with holes, as edit does; files finds paths; semantic adds a model's sense of meaning to code; transcript searches earlier sessions."`
 	Path     string   `arg:"path" alias:"file_path" doc:"Search only this folder, file or glob. An ignored one is searched for this call."`
 	Globs    []string `arg:"glob,names,rare" alias:"globs,include,-g" help:"!x excludes" doc:"Search only the files that match one of these, and none that starts with !."`
 	Package  string   `arg:"package,rare" help:"a dependency" doc:"An installed dependency to search, in place of the project."`
@@ -73,6 +73,9 @@ var searchTool = tool.Define(tool.Spec{
 	request := a.request()
 	if request.Action == "transcript" {
 		return p.SearchTranscripts(ctx, a.Query, cmp.Or(request.TopK, search.DefaultTopK), false)
+	}
+	if request.Action == "pattern" {
+		return p.SearchPattern(ctx, request)
 	}
 	return p.Search(ctx, request)
 })
