@@ -3,7 +3,8 @@ package main
 import (
 	_ "embed"
 	"encoding/json"
-	"fmt"
+	"errors"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -73,12 +74,13 @@ func (r release) wheel(program file, documents []file) (file, error) {
 	command.Dir = r.source
 	command.Env = append(command.Environ(), "PITH_WHEEL_VERSION="+r.version, "PITH_WHEEL_PLATFORM="+platforms[r.target()].wheel,
 		"PITH_WHEEL_PROGRAM="+r.binary, "PITH_WHEEL_COMMAND="+program.name, "PITH_WHEEL_NOTICES="+filepath.Join(r.scratch, noticesName))
-	path, err := r.outputOf(command)
-	if err != nil {
-		return file{}, fmt.Errorf("the wheel needs Python with hatchling: %w", err)
+	_, err := r.outputOf(command)
+	wheels, _ := fs.Glob(os.DirFS(r.scratch), "*.whl")
+	if len(wheels) != 1 {
+		return file{}, errors.Join(errors.New("no wheel was made; that needs Python with hatchling"), err)
 	}
-	packed, err := os.ReadFile(path)
-	return file{name: filepath.Base(path), data: packed}, err
+	packed, err := os.ReadFile(filepath.Join(r.scratch, wheels[0]))
+	return file{name: wheels[0], data: packed}, err
 }
 
 // bundle is for desktop apps, which have no working folder, and so ask for the project.
