@@ -159,7 +159,11 @@ func (p *Project) bytesAt(ctx context.Context, path, revision string) ([]byte, e
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s at %s: %w", path, revision, err)
 	}
-	return repo.Show(ctx, revision, path)
+	raw, err := repo.Show(ctx, revision, path)
+	if err == nil {
+		err = p.Files().CheckContent(path, raw)
+	}
+	return raw, err
 }
 
 type readResult struct{ *outline.Reading }

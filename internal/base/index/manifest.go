@@ -24,7 +24,7 @@ import (
 // The version in the magic goes up with any change to a layout, to the terms or
 // to the guess at declarations. Another version is rebuilt.
 const (
-	manifestMagic = "pith index 2\n"
+	manifestMagic = "pith index 3\n"
 	manifestName  = "manifest"
 	recordSize    = 56
 	noSegment     = math.MaxUint16

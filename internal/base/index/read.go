@@ -12,6 +12,7 @@ import (
 
 	"pith/internal/base/notebook"
 	"pith/internal/base/parallel"
+	"pith/internal/base/secret"
 	"pith/internal/base/text"
 	"pith/internal/base/workspace"
 )
@@ -90,9 +91,9 @@ func (r *reader) readAll(batch []int) {
 
 func (r *reader) read(file *record) {
 	old := *file
-	*file = record{path: old.path, stamp: old.stamp}
+	*file = record{path: old.path, stamp: old.stamp, flags: old.flags & named}
 	if file.stamp.RacyAt(time.Now()) {
-		file.flags = racy
+		file.flags |= racy
 	}
 	var content []byte
 	if content, file.skip = r.text(file); file.skip != workspace.NotSkipped {
@@ -129,6 +130,8 @@ func (r *reader) text(file *record) ([]byte, workspace.Reason) {
 		return nil, workspace.Oversized
 	case !isText:
 		return nil, workspace.Binary
+	case file.flags&named == 0 && secret.InFile(file.path, content):
+		return nil, workspace.Secret
 	case isMinified(file.path, content):
 		return nil, workspace.Minified
 	}

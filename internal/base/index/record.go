@@ -31,6 +31,7 @@ const (
 	racy      flags = 1 << iota // read so soon after a write that the stamp proves nothing
 	generated                   // says at its top that a program wrote it
 	oddCase                     // holds one of oddCaseLetters
+	named                       // was asked for by name, so secrets in it do not keep it out
 )
 
 // File is an indexed text file.

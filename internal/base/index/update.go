@@ -50,7 +50,7 @@ func (r *record) matches(entry *workspace.Entry) bool {
 	if entry.Skip != workspace.NotSkipped {
 		return r.skip == entry.Skip
 	}
-	return r.stamp == entry.Stamp && !entry.Written && r.flags&racy == 0 && r.skip != workspace.Unreadable
+	return r.stamp == entry.Stamp && !entry.Written && r.flags&racy == 0 && r.skip != workspace.Unreadable && (r.flags&named != 0) == entry.Named
 }
 
 func isCurrent(records []record, changes workspace.Changes) bool {
@@ -99,6 +99,9 @@ func (u *update) merge(old []record, changes workspace.Changes) {
 			r = record{path: entry.Path, skip: entry.Skip}
 		} else if !r.matches(entry) || r.segment == nil && r.skip == workspace.NotSkipped {
 			r.stamp, u.due = entry.Stamp, append(u.due, len(u.records))
+			if r.flags &^= named; entry.Named {
+				r.flags |= named
+			}
 		}
 		u.records = append(u.records, r)
 	}

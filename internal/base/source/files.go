@@ -10,6 +10,7 @@ import (
 
 	"pith/internal/base/next"
 	"pith/internal/base/notebook"
+	"pith/internal/base/secret"
 	"pith/internal/base/syntax"
 	"pith/internal/base/text"
 	"pith/internal/base/workspace"
@@ -46,16 +47,49 @@ func (f *Files) Root() string { return f.Workspace.Dir() }
 func (f *Files) Unfiltered() *Files { return &Files{f.Workspace, f.Parser, f.Overlays, true} }
 
 // Readable returns an error if the agent may not see a file: an overlay hides
-// it, or it holds secrets. A symlink to one counts. Every read checks this.
+// it, or it holds secrets, by its name or its text. A symlink to one counts. Every
+// read checks this.
 func (f *Files) Readable(path string) error {
-	if f.unfiltered {
-		return nil
-	}
-	target, err := f.Workspace.Real(path)
-	if err != nil {
+	target, err := f.checkNames(path)
+	if err != nil || f.unfiltered || !secret.MayBeInFile(target, nil) {
 		return err
 	}
-	return cmp.Or(f.checkName(path, path), f.checkName(path, target))
+	if info, err := f.Workspace.Stat(target); err == nil && info.Size() <= 2*secret.MaxFileSize {
+		raw, _ := f.Workspace.ReadFile(target) // whoever wants its text reports the failure
+		return f.CheckContent(target, raw)
+	}
+	return nil
+}
+
+// checkNames returns the path's target, under which its text is judged.
+func (f *Files) checkNames(path string) (target string, err error) {
+	if f.unfiltered {
+		return path, nil
+	}
+	if target, err = f.Workspace.Real(path); err != nil {
+		return "", err
+	}
+	return target, cmp.Or(f.checkName(path, path), f.checkName(path, target))
+}
+
+// CheckContent is Readable for bytes from elsewhere, such as a git revision.
+func (f *Files) CheckContent(path string, raw []byte) error {
+	if len(raw) > 2*secret.MaxFileSize { // even as UTF-16
+		return nil
+	}
+	decoded, _, _ := text.Decode(raw)
+	return f.checkText(path, decoded)
+}
+
+func (f *Files) checkText(path string, decoded []byte) error {
+	if !f.unfiltered && secret.InFile(path, decoded) && !workspace.NamedByAny(f.Overlays.Forced, path) {
+		return leftOut(path, path)
+	}
+	return nil
+}
+
+func leftOut(path, name string) error {
+	return fmt.Errorf("%s looks like a file of secrets, so it is left out; to allow it: %s", path, next.Overlays.Action("include", "target", name))
 }
 
 // checkName is Readable for one of a path's names. An indexed file is never a
@@ -70,25 +104,35 @@ func (f *Files) checkName(path, name string) error {
 	case workspace.IsPrivate(name):
 		return fmt.Errorf("%s belongs to git or pith, and is not served", path)
 	case workspace.IsSecret(name) && !workspace.NamedByAny(f.Overlays.Forced, name):
-		return fmt.Errorf("%s looks like a file of secrets, so it is left out; to allow it: %s", path, next.Overlays.Action("include", "target", name))
+		return leftOut(path, name)
 	}
 	return nil
 }
 
 // Bytes is a file as it is on disk.
 func (f *Files) Bytes(path string) ([]byte, error) {
-	if err := f.Readable(path); err != nil {
+	target, err := f.checkNames(path)
+	if err != nil {
 		return nil, err
 	}
-	return f.Workspace.ReadFile(path)
+	raw, err := f.Workspace.ReadFile(path)
+	if err = cmp.Or(err, f.CheckContent(target, raw)); err != nil {
+		return nil, err
+	}
+	return raw, nil
 }
 
 // Text is a file as UTF-8, with its line endings. Of a notebook, it is the script of its cells.
 func (f *Files) Text(path string) ([]byte, error) {
-	if err := f.Readable(path); err != nil {
+	target, err := f.checkNames(path)
+	if err != nil {
 		return nil, err
 	}
-	return f.readText(nil, path)
+	content, err := f.readText(nil, path)
+	if err = cmp.Or(err, f.checkText(target, content)); err != nil {
+		return nil, err
+	}
+	return content, nil
 }
 
 func (f *Files) readText(buffer []byte, path string) ([]byte, error) {

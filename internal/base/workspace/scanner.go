@@ -38,8 +38,10 @@ type Entry struct {
 	Skip  Reason
 	// Written says that a watch saw the file change, whatever its stamp says.
 	Written bool
-	linked  bool
-	forced  bool // a rule hides it
+	// Named says that it was asked for by name, so it is read even if it holds secrets.
+	Named  bool
+	linked bool
+	forced bool // a rule hides it
 }
 
 // Changes is what a scan found.
@@ -128,7 +130,7 @@ func (s *Scanner) ScanUnforced(ctx context.Context) (Changes, error) {
 	changes, err := s.catchUp(ctx)
 	changes.Entries = slices.DeleteFunc(changes.Entries, func(entry Entry) bool { return entry.forced })
 	for i, entry := range changes.Entries {
-		if len(s.tree.forced) > 0 && entry.Skip == NotSkipped && IsSecret(entry.Path) {
+		if changes.Entries[i].Named = false; entry.Named && entry.Skip == NotSkipped && IsSecret(entry.Path) {
 			changes.Entries[i] = Entry{Path: entry.Path, Skip: Secret}
 		}
 	}

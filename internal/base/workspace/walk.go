@@ -230,13 +230,13 @@ func (w *walk) admit(f *folder, opened openFolder, found child, path string) {
 		f.subfolders = append(f.subfolders, &folder{path: path, checkout: f.checkout, git: f.git, pith: f.pith, gitHides: gitHides, pithHides: pithHides, forced: f.forced || hidden})
 		return
 	}
-	entry := Entry{Path: path, forced: f.forced || hidden}
+	entry := Entry{Path: path, Named: NamedByAny(w.forced, path), forced: f.forced || hidden}
 	switch {
 	case found.kind == fs.ModeSymlink:
 		entry.Skip = Symlink
 	case !found.kind.IsRegular():
 		entry.Skip = Special
-	case IsSecret(found.name) && !NamedByAny(w.forced, path):
+	case !entry.Named && IsSecret(path):
 		entry.Skip = Secret
 	default:
 		var err error

@@ -9,6 +9,7 @@ import (
 	"pith/internal/base/changeset"
 	"pith/internal/base/linediff"
 	"pith/internal/base/parallel"
+	"pith/internal/base/secret"
 	"pith/internal/base/symboldiff"
 	"pith/internal/base/syntax"
 	"pith/internal/base/text"
@@ -42,7 +43,7 @@ func (e *Editor) describe(ctx context.Context, d *draft, changes []changeset.Fil
 			return err
 		}
 		change.Lines, change.Symbols = result.Lines, result.Symbols
-		if e.Hidden(change.Path) || change.MovedFrom != "" && e.Hidden(change.MovedFrom) {
+		if e.hides(change.Path, file) || secret.InFile(change.Path, newText) {
 			result.withholdText()
 		}
 		return nil

@@ -128,7 +128,7 @@ func (e *Editor) applyStep(ctx context.Context, d *draft, step Step) error {
 		return d.delete(step.Path)
 	}
 	return d.rewrite(step, func(doc *document) ([]splice, error) {
-		doc.hidden = e.Hidden(step.Path)
+		doc.hidden = e.hides(step.Path, d.files[step.Path])
 		switch step.Kind {
 		case Redefine:
 			return e.redefine(ctx, doc, step)
@@ -143,6 +143,11 @@ func (e *Editor) applyStep(ctx context.Context, d *draft, step Step) error {
 			return e.replace(ctx, doc, step)
 		}
 	})
+}
+
+// hides also holds for a file that was hidden where it came from.
+func (e *Editor) hides(path string, file *draftFile) bool {
+	return e.Hidden(path) || file.origin != "" && file.origin != path && e.Hidden(file.origin)
 }
 
 // transact locks and reads the files, lets change work on them in memory, and

@@ -83,7 +83,9 @@ func (r PathRoot) tree(ctx context.Context, includeBuilds bool) (tree pathmatch.
 	}
 	// A binary or oversized file has a path too.
 	for _, skipped := range r.View.Skipped() {
-		tree.Files = append(tree.Files, skipped.Path)
+		if skipped.Reason != workspace.Secret {
+			tree.Files = append(tree.Files, skipped.Path)
+		}
 	}
 	tree.Files = slices.DeleteFunc(tree.Files, func(file string) bool { return workspace.IsSecret(file) || r.View.Overlays.Hidden(file) })
 	tree.Files = append(tree.Files, r.View.Paths()...)

@@ -242,6 +242,8 @@ func (c comparison) read(ctx context.Context, revision, path string) (raw []byte
 	switch {
 	case !isText:
 		return nil, errors.New("binary")
+	case c.files.CheckContent(path, raw) != nil:
+		return nil, errors.New("it holds secrets")
 	case len(decoded) > maxComparedBytes:
 		return nil, fmt.Errorf("over %d MiB, not compared", maxComparedBytes>>20)
 	}

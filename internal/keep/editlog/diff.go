@@ -67,7 +67,7 @@ func compare(from, file changeset.File, hidden bool) FileDiff {
 	switch {
 	case !file.Kept():
 		return note("no copy was kept")
-	case hidden:
+	case hidden, secret.InFile(from.Path, oldText), secret.InFile(file.Path, newText):
 		return note("excluded or secret, so its text is not shown")
 	case !areText:
 		return note("binary, or a link")
