@@ -71,6 +71,9 @@ func (s *search) namedValues() {
 		}
 		follows := afterName
 		if rest[0] == '>' {
+			if !strings.HasSuffix(strings.TrimRight(s.lower[:start], "abcdefghijklmnopqrstuvwxyz0123456789:"), "<") {
+				continue
+			}
 			follows = afterTag
 		} else if name[0] == '-' && (start == 0 || !inWord(s.text[start-1])) && rest[0] == ' ' && !strings.HasPrefix(rest, " =") && !strings.HasPrefix(rest, " :") {
 			follows = afterFlag

@@ -58,7 +58,7 @@ func BenchmarkMask(b *testing.B) {
 		"source": "\tif token := lexer.next(); token.kind == keyword {\n", "hashes": "sha512-" + varied + "\n",
 		"names": "a_key=", "headers": header, "commands": "curl mysql ", "urls": "a://b:", "quotes": `token:"`, "tags": "token>a",
 	} {
-		text := strings.Repeat(piece, 1<<20/len(piece))
+		text := strings.Repeat(piece, 1<<18/len(piece))
 		b.Run(name, func(b *testing.B) {
 			b.SetBytes(int64(len(text)))
 			for b.Loop() {
