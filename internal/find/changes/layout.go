@@ -61,7 +61,7 @@ func (l *layout) spend(room int) {
 	naming, held := map[*File]int{}, 0
 	for _, file := range l.files {
 		if naming[file] = budget.Count(file.heading() + "\n"); file.rank() <= l.lowest {
-			naming[file] += budget.Count(l.names(file, nil))
+			naming[file] += budget.Count(l.names(file, nil, l.mostNames))
 		}
 		held += naming[file]
 	}
@@ -78,7 +78,7 @@ func (l *layout) spend(room int) {
 				cost, excerpt := naming[s.file], s.excerpt(limit)
 				free := room - min(held-cost, mostHeld) + costs[s.Symbol] - cost
 				if costs[s.Symbol] == 0 && unshown[s.file] == 1 {
-					refund := budget.Count(l.names(s.file, nil))
+					refund := budget.Count(l.names(s.file, nil, l.mostNames))
 					cost, free = cost-refund, free+refund
 				}
 				if !budget.Fits(excerpt+"\n", free) {
@@ -137,23 +137,31 @@ func (s *Symbol) weight() (lines int) {
 	return 3 * lines
 }
 
-// lines is a file's heading, its excerpts, and the names of its other symbols. Without excerpts it is only the heading.
-func (l *layout) lines(file *File) []string {
+// print adds a file's heading, its excerpts, and the names of its other symbols. It
+// reports false for a file that has no excerpts, or no room for them.
+func (l *layout) print(page *budget.Page, file *File) bool {
 	lines := []string{file.heading()}
 	for i := range file.Symbols {
 		if excerpt := l.excerpts[&file.Symbols[i]]; excerpt != "" {
 			lines = append(lines, excerpt)
 		}
 	}
-	if names := l.names(file, l.excerpts); names != "" && len(lines) > 1 {
-		lines = append(lines, "  also"+names)
+	// The names that are left may be longer than those for which room was held.
+	for most := l.mostNames; len(lines) > 1 && most > 0; most /= 2 {
+		block := strings.Join(lines, "\n")
+		if names := l.names(file, l.excerpts, most); names != "" {
+			block += "\n  also" + names
+		}
+		if page.Add(block) {
+			return true
+		}
 	}
-	return lines
+	return false
 }
 
 // names lists the symbols of a file that have no excerpt, after a colon. It
 // leaves out those of a generated file, and without excerpts the lines outside any symbol.
-func (l *layout) names(file *File, excerpts map[*Symbol]string) string {
+func (l *layout) names(file *File, excerpts map[*Symbol]string, most int) string {
 	var names []string
 	count := 0
 	for i := range file.Symbols {
@@ -161,7 +169,7 @@ func (l *layout) names(file *File, excerpts map[*Symbol]string) string {
 		if file.Generated && l.lowest != generated || excerpts[symbol] != "" || excerpts == nil && symbol.Name == "" {
 			continue
 		}
-		if count++; count > l.mostNames {
+		if count++; count > most {
 			continue
 		}
 		name := cmp.Or(text.Shorten(symbol.Name, 80), "outside any symbol")

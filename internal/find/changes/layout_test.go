@@ -88,6 +88,19 @@ func TestEveryFileIsNamedOrCounted(t *testing.T) {
 	}
 }
 
+func TestAFileWithThousandsOfChangesStillShowsSome(t *testing.T) {
+	before := "package p\n" + numbered(2000, "func F§() int { return 1 }\n")
+	after := strings.ReplaceAll(before, "return 1", "return 2")
+	for _, name := range []string{"F1(", "F2(", "F3("} {
+		after = strings.Replace(after, name+") int { return 2", name+") int { return 1", 1)
+	}
+	before, after = strings.ReplaceAll(before, "F1", "FunctionWithALongerName1"), strings.ReplaceAll(after, "F1", "FunctionWithALongerName1")
+	result := changed(t, map[string]string{"p.go": before}, map[string]string{"p.go": after})("")
+	for tokens := 500; tokens < 4000; tokens += 700 {
+		wantAll(t, budget.Fit(tokens, result.Render), "+func F4() int { return 2 }", " more\n")
+	}
+}
+
 func TestOneLineIsComparedBySymbol(t *testing.T) {
 	messages := "{" + numbered(300, `"key§":"text §",`) + `"last":1}`
 	edited := strings.NewReplacer(`"text 77"`, `"other"`, `"key200":"text 200",`, "").Replace(messages)

@@ -30,7 +30,7 @@ func (r *Result) Render(page *budget.Page) {
 	l.spend(page.Left())
 	var named []*File
 	for _, file := range l.files {
-		if lines := l.lines(file); len(lines) == 1 || !page.Add(strings.Join(lines, "\n")) {
+		if !l.print(page, file) {
 			named = append(named, file)
 		}
 	}
@@ -43,7 +43,7 @@ func (r *Result) Render(page *budget.Page) {
 	for i, file := range named {
 		summaries[i] = file.heading()
 		if spare > 0 {
-			names := l.names(file, nil)
+			names := l.names(file, nil, l.mostNames)
 			if spare -= budget.Count(names); spare >= 0 {
 				summaries[i] += names
 			}
