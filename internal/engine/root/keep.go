@@ -64,7 +64,8 @@ func (s *State) ActiveOverlays() (overlays []overlay.Overlay, problems []string)
 	} else {
 		salvage(overlay.Team, err)
 	}
-	overlays = append(overlays, importer.Exclusions(context.Background(), s.Workspace, session.NewStore(s.Store, time.Now))...)
+	inherited, unread := importer.Exclusions(context.Background(), s.Workspace, session.NewStore(s.Store, time.Now))
+	overlays, problems = append(overlays, inherited...), append(problems, unread...)
 	stored, err := s.OverlayStore().Active()
 	if err != nil {
 		problems = append(problems, err.Error()+", and the overlays last read from it apply")

@@ -3,6 +3,7 @@ package importer
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"pith/internal/base/workspace"
 	"pith/internal/keep/overlay"
@@ -32,16 +33,21 @@ func Waiting(ctx context.Context, files *workspace.Workspace, sessions *session.
 // Exclusions is the lasting excludes of lean-ctx that no import has taken over.
 // They hold at once, since a notice would come after the file was served. Its
 // other overlays could show more, so they wait for the user's import.
-func Exclusions(ctx context.Context, files *workspace.Workspace, sessions *session.Store) []overlay.Overlay {
-	overlays := slices.DeleteFunc(sources{files, &Report{}}.leanOverlays(), func(o overlay.Overlay) bool {
+func Exclusions(ctx context.Context, files *workspace.Workspace, sessions *session.Store) (overlays []overlay.Overlay, problems []string) {
+	report := &Report{}
+	overlays = slices.DeleteFunc(sources{files, report}.leanOverlays(), func(o overlay.Overlay) bool {
 		return o.Operation != overlay.Exclude || o.Scope == overlay.Agent
 	})
+	isBroken := len(report.Skipped) > 0 && strings.HasPrefix(report.Skipped[0], leanFile+": ")
+	if isBroken && slices.Contains(Waiting(ctx, files, sessions), leanFile) {
+		problems = []string{report.Skipped[0] + "; its exclusions do not apply"}
+	}
 	if len(overlays) == 0 {
-		return nil
+		return nil, problems
 	}
 	overlays, _ = untaken(ctx, sessions, overlays) // without the log, all of them hold
 	for i := range overlays {
 		overlays[i].Scope, overlays[i].Stale = overlay.LeanCtx, false
 	}
-	return overlays
+	return overlays, problems
 }

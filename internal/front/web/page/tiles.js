@@ -37,7 +37,7 @@ export function drawTile(entry, box) {
   const tile = place(element("button", { className, tabIndex: -1, ariaLabel: describe(entry), title: describe(entry) }), box);
   const hasCaption = box.width > 44 && box.height > captionHeight;
   if (hasCaption) {
-    const tokens = entry.seen > 0 ? `${short(entry.sent)} sent / ${short(entry.tokens)}` : short(entry.tokens);
+    const tokens = entry.seen > 0 ? `${short(entry.sent)} sent` : short(entry.tokens);
     tile.append(element("span", { className: "caption" }, element("b", {}, entry.name), element("span", {}, tokens)));
   }
   const top = hasCaption ? captionHeight : 3;
