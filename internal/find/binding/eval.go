@@ -385,6 +385,8 @@ func (r *Resolver) called(u *unit, call facts.Ref) values {
 func (r *Resolver) resultOfCalling(v value, u *unit, call facts.Ref) values {
 	constructs := u.Exprs[u.Head(call)].Role == facts.Construct && u.Exprs[u.Exprs[call].Of].Op != facts.OpCall
 	switch v = v.asLibrary(); {
+	case u.dialect.ClassSpace != 0 && (v.kind == typeValue || v.instance) && !v.above && !constructs && u.Head(call) != 0:
+		return values{v}
 	case v.kind == libraryValue:
 		return r.libraryResult(v, u, call, constructs)
 	case v.kind == moduleValue:

@@ -49,12 +49,32 @@ func (r *Resolver) member(v value, q query) meaning {
 		}
 		return meaning{others: values{r.outside(q.from, q.name)}, missing: values{v}}
 	case typeValue:
+		if class := q.from.dialect.ClassSpace; q.space&class != 0 && q.space&^class != 0 {
+			return r.memberOfSide(v, q, class)
+		}
 		if v.isShape() {
 			return r.shapeMember(v, q)
 		}
 		return r.typeMember(v, q)
 	}
 	return unknownMeaning
+}
+
+// memberOfSide looks among an instance's members or among a class's own, whichever the value is.
+// A class may also have been extended with a module, whose members are written as an instance's.
+func (r *Resolver) memberOfSide(v value, q query, class facts.Space) meaning {
+	instances, own := q, q
+	instances.space, own.space = q.space&^class, q.space&(class|facts.Constants)
+	if v.instance {
+		return r.typeMember(v, instances)
+	}
+	m := r.typeMember(v, own)
+	if !m.isFound() {
+		m.found = slices.DeleteFunc(r.typeMember(v, instances).found, func(b bound) bool {
+			return def{b.u, b.place().scope().Owner}.kind() != facts.Interface
+		})
+	}
+	return m
 }
 
 // outside is a member of something outside the project.

@@ -292,7 +292,7 @@ func (m *matcher) scan(u *unit, s sought) {
 				continue
 			}
 			use := m.judge(u, ref, s, isAlias)
-			if use.Certainty == Certain {
+			if use.Certainty == Certain || use.Role == facts.Imported && slices.ContainsFunc(m.resolve(u, ref).found, func(b bound) bool { return m.constructs(b.def) }) {
 				m.seekAliases(u, ref)
 			}
 			if expr.Flags&facts.Implied != 0 && expr.Role == facts.Read && expr.Start == expr.End {

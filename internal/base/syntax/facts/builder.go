@@ -26,6 +26,7 @@ type Builder struct {
 	nameIDs  map[string]NameID
 	members  [][]BindingID // by scope
 	declared map[nameIn]BindingID
+	spaces   map[nameIn]Space
 	claimed  []uint64 // a bit for each offset at which a name starts
 }
 
@@ -39,7 +40,7 @@ func NewBuilder(text []byte) *Builder {
 	const bytesPerExpr = 12
 	b := &Builder{
 		Text: text, names: []string{""}, nameIDs: map[string]NameID{"": 0}, members: make([][]BindingID, 1),
-		declared: map[nameIn]BindingID{}, claimed: make([]uint64, len(text)/64+1),
+		declared: map[nameIn]BindingID{}, spaces: map[nameIn]Space{}, claimed: make([]uint64, len(text)/64+1),
 		file: File{Scopes: make([]Scope, 1), Bindings: make([]Binding, 1), Exprs: make([]Expr, 1, 1+len(text)/bytesPerExpr), lists: []int32{0}},
 	}
 	b.Enter(ModuleScope, Span{0, len(text)})
@@ -182,6 +183,9 @@ func (b *Builder) Declare(at Spanned, d Decl) BindingID {
 		Type: d.Type, Value: d.Value, From: int32(d.From), Marks: b.list(d.Marks),
 	})
 	b.members[scope], b.declared[nameIn{scope, name}] = append(b.members[scope], id), id
+	if d.Space != 0 && name != 0 {
+		b.spaces[nameIn{scope, name}] |= d.Space
+	}
 	b.Expect(d.Value, d.Type)
 	return id
 }
@@ -193,6 +197,14 @@ func (b *Builder) Declared(scope ScopeID, name string) BindingID {
 	}
 	return 0
 }
+
+// HasMember reports whether a scope so far binds a name in some namespaces.
+func (b *Builder) HasMember(scope ScopeID, name string, space Space) bool {
+	return b.spaces[nameIn{scope, b.nameIDs[name]}]&space != 0
+}
+
+// NamespaceName is the full name of the innermost namespace.
+func (b *Builder) NamespaceName() string { return b.names[b.Scope(b.Nearest(NamespaceScope)).Name] }
 
 // Visible gives the nearest binding so far of a name, from the current scope out, or 0.
 func (b *Builder) Visible(name string) BindingID {

@@ -57,6 +57,9 @@ type Dialect struct {
 	// Structural: a type is only the members that it has, and an object literal takes those of
 	// what its place expects. A Key is an attribute: a member of its callee's first parameter.
 	Structural bool
+	// ClassSpace are the namespaces of a class's own members, which its instances lack. Where there
+	// are any, every member is reached by a call, and calling one that is no function gives its value.
+	ClassSpace Space
 	// FoldCase are the namespaces in which the case of letters does not count.
 	FoldCase Space
 

@@ -21,6 +21,8 @@ var php = Language{
 		{Kind: lex.String, Open: "<", Close: "<?", Adapt: opensWithMarkup},
 	},
 	NeverAfter: "> new extends implements instanceof return",
+	Dialect:    &phpDialect,
+	Names:      &phpNames,
 	Grammar: &grammar.Grammar{
 		Parsers: grammar.Parsers{parser.GetLanguage},
 		Newer:   newerPHP,

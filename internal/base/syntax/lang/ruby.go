@@ -27,6 +27,8 @@ var ruby = Language{
 		{Kind: lex.String, Open: "/", Close: "/", Holes: []string{"#{"}, Escapes: true, OneLine: true, Operand: true},
 	},
 	NeverAfter: "< return include extend raise",
+	Dialect:    &rubyDialect,
+	Names:      &rubyNames,
 	Grammar: &grammar.Grammar{
 		Parsers: grammar.Parsers{parser.GetLanguage},
 		Rules: []rule{
