@@ -40,10 +40,6 @@ func extractC(out *facts.Builder) error {
 	return err
 }
 
-func tokenSpan(t *lex.Tokens, i int) facts.Span {
-	return facts.Span{Start: t.At(i).Start, End: t.At(i).End}
-}
-
 // cMacro declares a macro for its file and for whatever includes that.
 func cMacro(out *facts.Builder, t *lex.Tokens, name, limit int) {
 	macro, body := facts.Decl{Flags: facts.Private, In: facts.FileScope}, name+1

@@ -9,14 +9,18 @@ var dart = Language{
 	Name:         "dart",
 	Extensions:   ".dart",
 	Interpreters: "dart",
-	Lexer: lex.Rules{
-		lex.SlashComment, lex.NestedBlockComment,
-		lex.Long(`"""`).With(dartString), lex.Long(`'''`).With(dartString),
-		lex.Quoted(`"`).With(dartString), lex.Quoted(`'`).With(dartString),
-	},
-	NeverAfter: "( < = ! @ return await extends implements with",
-	Scan:       cscan.ScanDart,
-	Bracketed:  true,
+	Lexer:        dartLexer,
+	Dialect:      &dartDialect,
+	Extract:      extractDart,
+	NeverAfter:   "( < = ! @ return await extends implements with",
+	Scan:         cscan.ScanDart,
+	Bracketed:    true,
+}
+
+var dartLexer = lex.Rules{
+	lex.SlashComment, lex.NestedBlockComment,
+	lex.Long(`"""`).With(dartString), lex.Long(`'''`).With(dartString),
+	lex.Quoted(`"`).With(dartString), lex.Quoted(`'`).With(dartString),
 }
 
 // dartString gives holes to every string but a raw one.

@@ -12,13 +12,17 @@ var lua = Language{
 	Name:         "lua",
 	Extensions:   ".lua .luau .rockspec",
 	Interpreters: "lua luajit resty",
-	Lexer: lex.Rules{
-		{Kind: lex.Comment, Open: "--[", Close: "]]", Adapt: longBracket}, {Kind: lex.Comment, Open: "--", Close: "\n"},
-		{Kind: lex.String, Open: "[", Adapt: longBracket}, lex.Quoted(`"`), lex.Quoted(`'`),
-	},
-	NeverAfter: "( = if and or not",
-	Scan:       scanLua,
-	Bracketed:  true,
+	Lexer:        luaLexer,
+	Dialect:      &luaDialect,
+	Extract:      extractLua,
+	NeverAfter:   "( = if and or not",
+	Scan:         scanLua,
+	Bracketed:    true,
+}
+
+var luaLexer = lex.Rules{
+	{Kind: lex.Comment, Open: "--[", Close: "]]", Adapt: longBracket}, {Kind: lex.Comment, Open: "--", Close: "\n"},
+	{Kind: lex.String, Open: "[", Adapt: longBracket}, lex.Quoted(`"`), lex.Quoted(`'`),
 }
 
 // longBracket reads [[...]] and [==[...]==].

@@ -14,12 +14,16 @@ var shell = Language{
 	Extensions:   ".sh .bash .zsh .ksh .bats",
 	FileNames:    ".bashrc .bash_profile .bash_aliases .profile .zshrc .zprofile .zshenv PKGBUILD APKBUILD",
 	Interpreters: "sh bash zsh ksh dash ash mksh bats",
-	Lexer: lex.Rules{
-		lex.SpacedHashComment,
-		{Open: `\\`}, {Open: `\"`}, {Open: `\'`}, {Open: "<<<"},
-		lex.Long(`'`).With(lex.After("$")), lex.Raw(`'`), lex.Long(`"`, "$(", "${", "$"), lex.Heredoc("<<", "$(", "${", "$"),
-	},
-	Scan: scanShell,
+	Lexer:        shellLexer,
+	Dialect:      &shellDialect,
+	Extract:      extractShell,
+	Scan:         scanShell,
+}
+
+var shellLexer = lex.Rules{
+	lex.SpacedHashComment,
+	{Open: `\\`}, {Open: `\"`}, {Open: `\'`}, {Open: "<<<"},
+	lex.Long(`'`).With(lex.After("$")), lex.Raw(`'`), lex.Long(`"`, "$(", "${", "$"), lex.Heredoc("<<", "$(", "${", "$"),
 }
 
 // scanShell goes by lines, as brackets in a shell need not pair: a case's pattern only closes one.
