@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"pith/internal/testkit"
+	"pith/plugin"
 )
 
 func TestEveryCommandInTheManualIsUnderstood(t *testing.T) {
@@ -29,6 +30,21 @@ func TestEveryCommandInTheManualIsUnderstood(t *testing.T) {
 	}
 	if checked == 0 {
 		t.Error("found no command in the manual")
+	}
+}
+
+func TestEveryCommandInTheGuidanceIsUnderstood(t *testing.T) {
+	commands := regexp.MustCompile("`(pith [^`]+)`|(?m)^(pith .*)").FindAllStringSubmatch(plugin.Guidance+plugin.Skill, -1)
+	for _, match := range commands {
+		// These are named in passing, without their arguments.
+		if command := match[1] + match[2]; command != "pith edit" && !strings.Contains(command, "--help") {
+			if err := understand(t, command); err != nil {
+				t.Errorf("%s: %v", command, err)
+			}
+		}
+	}
+	if len(commands) == 0 {
+		t.Error("found no command in the guidance")
 	}
 }
 

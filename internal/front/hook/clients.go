@@ -19,7 +19,9 @@ func Kinds() []Kind { return []Kind{Session, Filter} }
 // A Client is one program's contract for hooks.
 type Client struct {
 	Name string
-	Flat bool // its settings list commands, not groups, and its replies are not nested
+	Flat bool // its settings list commands, not groups
+	// Terse says that its commands have no type, and its replies are not nested.
+	Terse bool
 	// PowerShell says that it runs hooks in that shell on Windows.
 	PowerShell bool
 	Events     []Event
@@ -77,7 +79,7 @@ var clients = []Client{
 		{"UserPromptSubmit", "", locate},
 		{"PostToolUse", "apply_patch", recordEdit},
 	}},
-	{Name: "cursor", agent: "cursor-vscode", Flat: true, Events: []Event{
+	{Name: "cursor", agent: "cursor-vscode", Flat: true, Terse: true, Events: []Event{
 		{"sessionStart", "", restore},
 		{"preCompact", "", snapshot},
 		{"afterFileEdit", "", recordEdit},
@@ -87,6 +89,12 @@ var clients = []Client{
 		{"PreCompress", "", snapshotIfAsked},
 		{"BeforeAgent", "", locate},
 		{"AfterTool", "^(write_file|replace)$", recordEdit},
+	}},
+	// It takes no context for a prompt, and does not document its editing tools' arguments.
+	{Name: "vscode", agent: "Visual Studio Code", Flat: true, PowerShell: true, Events: []Event{
+		{"SessionStart", "", restore},
+		{"PreCompact", "", snapshot},
+		{"SubagentStart", "", brief},
 	}},
 }
 

@@ -134,7 +134,7 @@ func (a *handler) restore(ctx context.Context) (any, error) {
 		return nil, nil
 	}
 	notes := "Notes that pith kept for this project:\n" + reply.Text
-	if a.client.Flat {
+	if a.client.Terse {
 		return map[string]any{"additional_context": notes}, nil
 	}
 	return a.nested("additionalContext", notes), nil
@@ -204,7 +204,7 @@ func (a *handler) recordEdit(ctx context.Context) (_ any, err error) {
 	}
 	// Cursor takes no reply to this event.
 	found := budget.Fit(findingTokens, findings.RenderFindings)
-	if strings.TrimSpace(found) == "" || a.client.Flat {
+	if strings.TrimSpace(found) == "" || a.client.Terse {
 		return nil, err
 	}
 	return a.nested("additionalContext", "pith checked this edit:\n"+found), nil

@@ -184,9 +184,12 @@ func vscode(home string) Client {
 	dir := filepath.Join(base, "Code", "User")
 	return Client{
 		Name: "vscode", Title: "VS Code", program: "code", serverKey: "servers", serverType: "stdio",
-		project: layout{folder: ".vscode", config: only(".vscode/mcp.json"), guidance: only(".github/copilot-instructions.md"), skill: skillIn(".github")},
+		project: layout{
+			folder: ".vscode", config: only(".vscode/mcp.json"), hooks: only(".github/hooks/pith.json"),
+			guidance: only(".github/copilot-instructions.md"), skill: skillIn(".github"),
+		},
 		user: layout{
-			folder: dir, config: only(dir, "mcp.json"), skill: skillIn(home, ".copilot"),
+			folder: dir, config: only(dir, "mcp.json"), hooks: only(home, ".copilot", "hooks", "pith.json"), skill: skillIn(home, ".copilot"),
 			guidance: only(dir, "prompts", "pith.instructions.md"), frontMatter: "---\napplyTo: \"**\"\n---\n",
 		},
 	}

@@ -95,8 +95,11 @@ func (p hooksPart) addEvent(source string, event hook.Event) (string, error) {
 		return "", err
 	}
 	entry := hookEntry{Command: p.command()}
+	if !p.client.Terse {
+		entry.Type = "command"
+	}
 	if !p.client.Flat {
-		entry = hookEntry{Matcher: event.Matcher, Hooks: []hookEntry{{Type: "command", Command: p.command()}}}
+		entry = hookEntry{Matcher: event.Matcher, Hooks: []hookEntry{entry}}
 	}
 	return appendJSON(source, []string{"hooks", event.Name}, entry)
 }
