@@ -45,7 +45,7 @@ func IsScanned(language string) bool {
 func (p *Parser) CachedFacts(language string, hash uint64) *facts.File {
 	key := cacheKey{language, hash}
 	found, _ := p.factsInMemory.get(key)
-	if known := named(language); found == nil && known != nil && known.Names != nil {
+	if found == nil {
 		if found, _ = facts.Decode(p.factsOnDisk.read(key)); found != nil {
 			p.factsInMemory.put(key, found)
 		}
@@ -76,7 +76,7 @@ func (p *Parser) Facts(ctx context.Context, language string, text []byte) (*fact
 		data = noFacts(text)
 	} else if err != nil {
 		return nil, err
-	} else if known.Names != nil {
+	} else {
 		p.factsOnDisk.write(key, data)
 	}
 	found, err := facts.Decode(data)

@@ -73,7 +73,7 @@ func (r *Resolver) unitOf(file *File) *unit {
 	u, known := r.units[file.Path]
 	if !known {
 		u = r.loadUnit(file.Path, file.Text)
-		r.units[file.Path] = u
+		r.keep(file.Path, u)
 	}
 	if u != nil && u.file != file {
 		if u.hash != xxh3.Hash(file.Text) {

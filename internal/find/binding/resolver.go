@@ -9,6 +9,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/zeebo/xxh3"
 
@@ -28,7 +29,7 @@ type Resolver struct {
 	// View reads hidden files too. What is shown of them is for the caller to decide.
 	View    *source.View
 	Imports *imports.Resolver
-	// Limit, if it is not 0, is the most files that one search may look at.
+	// Limit, if it is not 0, is the most files that one search may look at. A large file counts as several.
 	Limit int
 
 	ctx   context.Context
@@ -39,7 +40,7 @@ type Resolver struct {
 	files    map[string]*File
 	preludes map[string]*unit // by language
 	holders  map[string][]string
-	searched int
+	work     int
 	memos
 }
 
@@ -77,7 +78,19 @@ func (r *Resolver) WithTexts(texts map[string][]byte) *Resolver {
 }
 
 // Work counts the files that were loaded, and each search of one. Those who ask many questions bound them by it.
-func (r *Resolver) Work() int { return len(r.units) + r.searched }
+func (r *Resolver) Work() int { return r.work }
+
+// weigh counts files, and a large one as several.
+func (r *Resolver) weigh(paths ...string) (weight int) {
+	const bytesPerUnit = 32 << 10
+	for _, file := range paths {
+		indexed, _ := r.View.File(file)
+		weight += 1 + int(indexed.Size/bytesPerUnit)
+	}
+	return weight
+}
+
+func (r *Resolver) keep(file string, u *unit) { r.units[file], r.work = u, r.work+r.weigh(file) }
 
 // FilesWith lists the files that may hold a word, sorted. The caller must not change them.
 func (r *Resolver) FilesWith(word string) []string {
@@ -127,7 +140,7 @@ func (r *Resolver) unit(file string) *unit {
 	u, known := r.units[file]
 	if !known {
 		u = r.loadUnit(file, nil)
-		r.units[file] = u
+		r.keep(file, u)
 	}
 	return u
 }
@@ -193,10 +206,34 @@ func (r *Resolver) unitsOf(paths []string, family string, isWorthParsing func(fi
 	})
 	for _, i := range missing {
 		if units[i] != nil {
-			r.units[paths[i]] = units[i]
+			r.keep(paths[i], units[i])
 		}
 	}
 	return slices.DeleteFunc(units, func(u *unit) bool { return u == nil || u.family != family })
+}
+
+// unitsHolding is unitsOf for a search of a name's uses. It does not parse a file that has the
+// word only in comments and strings where no fact can lie, and marks that as covered.
+func (r *Resolver) unitsHolding(paths []string, family, name string, covered map[string]bool) []*unit {
+	var mutex sync.Mutex
+	return r.unitsOf(paths, family, func(file, language string) bool {
+		if dialect := syntax.Dialect(language); dialect == nil || !dialect.OnlyInCode {
+			return dialect != nil
+		}
+		content, err := r.View.Text(file)
+		if err != nil {
+			return true
+		}
+		offsets := Occurrences(content, name)
+		regions := syntax.Regions(language, content)
+		if slices.ContainsFunc(offsets, func(offset int) bool { return regions.At(offset) == syntax.Code }) {
+			return true
+		}
+		mutex.Lock()
+		defer mutex.Unlock()
+		covered[file] = true
+		return false
+	})
 }
 
 // mayDeclare gives a test that is far quicker than parsing, and false only for a

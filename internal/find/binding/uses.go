@@ -254,12 +254,13 @@ func (m *matcher) search(s sought) error {
 				}
 			}
 		}
-		if m.Limit > 0 && len(paths) > m.Limit {
+		weight := m.weigh(paths...)
+		if m.Limit > 0 && weight > m.Limit {
 			return ErrLimit
 		}
-		units = m.unitsOf(paths, first.u.family, nil)
+		m.work += weight
+		units = m.unitsHolding(paths, first.u.family, s.name, m.found.covered)
 	}
-	m.searched += len(units)
 	wasLent := m.isLent
 	for _, u := range units {
 		if err := m.ctx.Err(); err != nil {

@@ -13,6 +13,7 @@ import (
 
 var goDialect = facts.Dialect{
 	Sharing:      facts.ByFolder,
+	OnlyInCode:   true,
 	Extensions:   true,
 	Embeds:       true,
 	PlainResults: true,
