@@ -13,7 +13,7 @@ import (
 
 // extractorVersion is part of every cache file's name. Raise it with any change
 // to what a text's outline is, or to how one is encoded.
-const extractorVersion = 8
+const extractorVersion = 9
 
 const (
 	maxMemoryBytes = 30 << 20

@@ -35,6 +35,15 @@ func IsProgram(language string) bool {
 	return known != nil && !known.IsData
 }
 
+// Mention is a word that is spelled as some symbol's name.
+type Mention = lang.Mention
+
+// MayMean is false for a mention that a language with no facts would not allow to mean its symbol.
+func MayMean(language string, mention Mention) bool {
+	known := named(language)
+	return known == nil || known.MayMean == nil || known.MayMean(mention)
+}
+
 // IsScanned reports whether a language's outlines are made in process, far faster than its facts.
 func IsScanned(language string) bool {
 	known := named(language)

@@ -77,3 +77,9 @@ func (f *File) Declares(offset int, name string) bool {
 		return s.Name == name && !decl.IsTitled(s.Kind) && s.Kind != decl.Extension && Definition{File: f, Symbol: s}.Offset() == offset
 	})
 }
+
+// MayMean reports whether a word that no fact covers may be a use of a definition: it lies in code, and declares nothing.
+func (f *File) MayMean(offset int, d Definition) bool {
+	return f.Regions().At(offset) == syntax.Code && !f.Declares(offset, d.Name) && (f.Outline.Language != d.File.Outline.Language ||
+		syntax.MayMean(f.Outline.Language, syntax.Mention{Path: f.Path, Text: f.Text, Offset: offset, Symbol: d.Symbol, Home: d.File.Path}))
+}

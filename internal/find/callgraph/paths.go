@@ -157,7 +157,11 @@ func (s *pathSearch) join() {
 		}
 	}
 	slices.SortFunc(s.Paths, comparePaths)
-	s.Paths = slices.CompactFunc(s.Paths, func(a, b []Edge) bool { return comparePaths(a, b) == 0 })
+	s.Paths = slices.CompactFunc(s.Paths, func(a, b []Edge) bool {
+		return slices.EqualFunc(a, b, func(x, y Edge) bool {
+			return x.From.File == y.From.File && x.Offset == y.Offset && Name(x.To) == Name(y.To)
+		})
+	})
 	s.Paths = slices.DeleteFunc(s.Paths, func(path []Edge) bool { return len(path) > len(s.Paths[0]) })
 	s.Paths = s.Paths[:min(len(s.Paths), maxPaths)]
 }

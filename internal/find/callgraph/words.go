@@ -37,7 +37,7 @@ func (m *meter) wordCallers(n Node) (edges []Edge, err error) {
 			continue
 		}
 		for _, offset := range binding.Occurrences(file.Text, n.Name) {
-			if file.Regions().At(offset) == syntax.Code && !file.Declares(offset, n.Name) {
+			if file.MayMean(offset, n) {
 				edges = append(edges, wordEdge(m.resolver.Around(file, offset), n, offset))
 			}
 		}
@@ -45,7 +45,7 @@ func (m *meter) wordCallers(n Node) (edges []Edge, err error) {
 	return edges, err
 }
 
-// wordCallees takes each word of a node's code for the symbols of that name: its own file's if there are any.
+// wordCallees takes each word of a node's code for the symbols of that name.
 func (m *meter) wordCallees(n Node) (edges []Edge, err error) {
 	if !syntax.IsProgram(n.File.Outline.Language) {
 		return nil, nil
@@ -64,7 +64,12 @@ func (m *meter) wordCallees(n Node) (edges []Edge, err error) {
 			}
 			named[name] = m.symbolsNamed(name, n.File)
 		}
-		for _, to := range named[name] {
+		// A name that its own file declares is taken for that one, unless it is qualified.
+		candidates := slices.DeleteFunc(slices.Clone(named[name]), func(to Node) bool { return !n.File.MayMean(offset, to) })
+		if slices.ContainsFunc(candidates, func(to Node) bool { return to.File == n.File }) && (offset == 0 || n.File.Text[offset-1] != '.') {
+			candidates = slices.DeleteFunc(candidates, func(to Node) bool { return to.File != n.File })
+		}
+		for _, to := range candidates {
 			if to.File != n.File || to.StartByte < start || to.EndByte > end {
 				edges = append(edges, wordEdge(n, to, offset))
 			}
@@ -89,11 +94,13 @@ func (m *meter) symbolsNamed(name string, from *binding.File) []Node {
 		}
 		return found
 	}
-	found := in(from.Path)
-	if paths := m.holders(name, from.Family); len(found) == 0 && len(paths) <= maxHolders {
-		for _, path := range paths {
-			found = append(found, in(path)...)
-		}
+	var found []Node
+	paths := m.holders(name, from.Family)
+	if len(paths) > maxHolders {
+		paths = []string{from.Path}
+	}
+	for _, path := range paths {
+		found = append(found, in(path)...)
 	}
 	return found
 }

@@ -96,7 +96,7 @@ func (w *walker) namesUsed(file *binding.File) (certain, possible links) {
 		case to.File == file:
 		case edge.Certain:
 			certain.add(to.File.Path, to.Qualified)
-		case !hasFacts:
+		case !hasFacts && !to.IsMember():
 			possible.add(to.File.Path, to.Qualified)
 		}
 	}
@@ -152,9 +152,7 @@ func (w *walker) addUsersByName(certain, possible links, file *binding.File, imp
 			switch user := w.resolver.File(candidate); {
 			case user == nil:
 			case !w.resolver.HasFacts(user) || !definition.IsBound():
-				if slices.ContainsFunc(binding.Occurrences(user.Text, symbol.Name), func(offset int) bool {
-					return user.Regions().At(offset) == syntax.Code && !user.Declares(offset, symbol.Name)
-				}) {
+				if slices.ContainsFunc(binding.Occurrences(user.Text, symbol.Name), func(offset int) bool { return user.MayMean(offset, definition) }) {
 					possible.add(candidate, symbol.Qualified)
 				}
 			case w.hasMeaning(user, symbol.Name, func(m binding.Meaning) bool {

@@ -1,6 +1,8 @@
 package references
 
 import (
+	"cmp"
+	"flag"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -17,6 +19,8 @@ import (
 )
 
 var marks = [...]string{Certain: "«yes»", Possible: "«maybe»", InString: "«string»", InComment: "«comment»"}
+
+var update = flag.Bool("update", false, "rewrite the marks, for review")
 
 var anyMark = regexp.MustCompile(`«\w+»`)
 
@@ -35,13 +39,17 @@ func TestMarkedReferences(t *testing.T) {
 				plain[file.Name] = anyMark.ReplaceAllString(string(file.Data), "")
 			}
 			found := findAll(t, plain, string(archive.Comment))
-			for _, file := range archive.Files {
-				got := strings.Split(withMarks(plain[file.Name], found[file.Name]), "\n")
+			for n, file := range archive.Files {
+				archive.Files[n].Data = []byte(withMarks(plain[file.Name], found[file.Name]))
+				got := strings.Split(string(archive.Files[n].Data), "\n")
 				for i, want := range strings.Split(string(file.Data), "\n") {
 					if got[i] != want {
 						t.Errorf("%s:%d\n got %s\nwant %s", file.Name, i+1, got[i], want)
 					}
 				}
+			}
+			if *update {
+				testkit.Write(t, ".", name, string(txtar.Format(archive)))
 			}
 		})
 	}
@@ -64,8 +72,8 @@ func findAll(t *testing.T, files map[string]string, targets string) map[string][
 }
 
 func withMarks(content string, references []Reference) string {
-	slices.SortStableFunc(references, func(a, b Reference) int { return b.Start - a.Start })
-	for _, reference := range references {
+	slices.SortStableFunc(references, func(a, b Reference) int { return cmp.Or(b.Start-a.Start, int(a.Kind)-int(b.Kind)) })
+	for _, reference := range slices.CompactFunc(references, func(a, b Reference) bool { return a.Start == b.Start }) {
 		mark := marks[reference.Kind]
 		if reference.Kind == Certain && reference.Related {
 			mark = "«kin»"
@@ -76,4 +84,3 @@ func withMarks(content string, references []Reference) string {
 	}
 	return content
 }
-

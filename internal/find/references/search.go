@@ -155,6 +155,8 @@ func (s *searcher) judge(file *binding.File, offset int) (Kind, facts.Role) {
 		return Certain, facts.Declared
 	case isProse(file.Path) || region == syntax.Comment:
 		return InComment, facts.Read
+	case region == syntax.String && file.Declares(offset, s.Name) && syntax.IsProgram(file.Outline.Language):
+		return namesake, facts.Read
 	case region == syntax.String:
 		return inString(file, offset), facts.Read
 	case !syntax.IsProgram(file.Outline.Language):
@@ -163,7 +165,8 @@ func (s *searcher) judge(file *binding.File, offset int) (Kind, facts.Role) {
 		return namesake, facts.Read
 	}
 	meanings := s.Resolver.Between(file, offset, offset+1)
-	if file.Declares(offset, s.Name) || len(meanings) > 0 && !slices.ContainsFunc(meanings, s.mayBeTarget) {
+	mayMean := func(d binding.Definition) bool { return file.MayMean(offset, d) }
+	if file.Declares(offset, s.Name) || len(s.Definitions) > 0 && !slices.ContainsFunc(s.Definitions, mayMean) || len(meanings) > 0 && !slices.ContainsFunc(meanings, s.mayBeTarget) {
 		return namesake, facts.Read
 	}
 	if s.isDefinedIn(file.Family) || !slices.ContainsFunc(s.Definitions, isInProgram) {

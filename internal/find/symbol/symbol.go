@@ -178,6 +178,9 @@ func (p pattern) inOutline(_ string, outline *syntax.Outline) []int {
 func (p pattern) inModule(file string, outline *syntax.Outline) []int {
 	dotted := func(s string) string { return "." + strings.NewReplacer("/", ".", `\`, ".").Replace(s) }
 	places := []string{dotted(path.Dir(file)), dotted(strings.TrimSuffix(file, path.Ext(file))), dotted(file), dotted(outline.Package)}
+	if stem := strings.TrimSuffix(path.Base(file), path.Ext(file)); stem != "" {
+		places = append(places, dotted(strings.ToUpper(stem[:1])+stem[1:])) // as OCaml names a file's module
+	}
 	for split := len(p.owners); split > 0; split-- {
 		module := dotted(strings.Join(p.owners[:split], "."))
 		if slices.ContainsFunc(places, func(place string) bool { return strings.HasSuffix(place, module) }) {

@@ -162,6 +162,8 @@ func (f testFile) command() (run, []string) {
 		return f.byPath("composer.json", "vendor/bin/phpunit")
 	case "dart":
 		return f.byPath("pubspec.yaml", "dart test")
+	case "elixir":
+		return f.byPath("mix.exs", "mix test")
 	case "lua":
 		return f.byPath(".busted", "busted")
 	}

@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"strconv"
 	"strings"
 
 	parser "github.com/smacker/go-tree-sitter/elixir"
@@ -21,6 +22,7 @@ var elixir = Language{
 		lex.Long(`"""`, "#{"), lex.Long(`'''`, "#{"), lex.Long(`"`, "#{"), lex.Long(`'`, "#{"),
 	},
 	NeverAfter: "= > alias import use require",
+	MayMean:    elixirMayMean,
 	Grammar: &grammar.Grammar{
 		Parsers: grammar.Parsers{parser.GetLanguage},
 		Rules: []rule{
@@ -144,8 +146,46 @@ func elixirDefinition(n *node, f *found) bool {
 		if body := keywordValue(n, "do"); body != nil {
 			f.Body = body.Parent.Start
 		}
+		// The clauses of a function are one symbol.
+		for next := clauseBeside(n, (*node).Next); next != nil && clauseBeside(n, (*node).Previous) == nil; next = clauseBeside(next, (*node).Next) {
+			f.End = next.End
+		}
+		return clauseBeside(n, (*node).Previous) == nil
 	}
 	return true
+}
+
+// clauseBeside gives the next or the previous clause of the same function, or nil.
+func clauseBeside(clause *node, step func(*node) *node) *node {
+	other := step(clause)
+	for other.Is("comment") || words.Among(attributeName(other), elixirDecorators) {
+		other = step(other)
+	}
+	if other.Is("call") && clauseKey(other) == clauseKey(clause) {
+		return other
+	}
+	return nil
+}
+
+// clauseKey is a definition's keyword, name and number of parameters.
+func clauseKey(call *node) string {
+	names := elixirHeadName(firstArgument(call))
+	if len(names) == 0 {
+		return ""
+	}
+	return call.Get("target").Text() + " " + names[0].Text() + "/" + strconv.Itoa(len(names[0].Parent.All("arguments/','")))
+}
+
+// elixirMayMean goes by the module that qualifies a name. A bare one needs an import, which a "use" may hide.
+func elixirMayMean(m Mention) bool {
+	qualifier, owner := m.qualifier(), m.owner()
+	switch {
+	case !visibleOutside(m):
+		return false
+	case startsInUpperCase(qualifier) && owner != "":
+		return qualifier == owner || m.holds("as: "+qualifier) || m.Symbol.Kind == decl.Method
+	}
+	return qualifier != "" || m.Path == m.Home || m.Symbol.Kind == decl.Field || m.holds(owner) || m.holds("use ")
 }
 
 func keywordValue(call *node, key string) *node {

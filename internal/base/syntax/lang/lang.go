@@ -50,6 +50,8 @@ type Language struct {
 
 	// Dialect is how its names resolve. Without one it has no facts, and its words are matched.
 	Dialect *facts.Dialect
+	// MayMean, where there is no Dialect, rules out the matches that the language would not allow.
+	MayMean func(Mention) bool
 	// Names finds the facts with a grammar, in a worker.
 	Names *grammar.Names
 	// Extract finds them in its place: in process, unless the language has Names too.

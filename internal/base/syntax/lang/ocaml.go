@@ -2,6 +2,7 @@ package lang
 
 import (
 	"bytes"
+	"path"
 	"strings"
 
 	parser "github.com/smacker/go-tree-sitter/ocaml"
@@ -20,6 +21,7 @@ var ocaml = Language{
 		lex.Long(`"`), {Kind: lex.String, Open: "{", Adapt: quotedString}, lex.Character,
 	},
 	NeverAfter: ". > match if then with open",
+	MayMean:    ocamlMayMean,
 	Grammar: &grammar.Grammar{
 		Parsers:   grammar.Parsers{parser.GetLanguage},
 		Enclosure: [2]string{"module type S = sig ", "\nend"},
@@ -103,4 +105,15 @@ func takeDocBelow(n *node, f *found) bool {
 		f.End, f.Doc = doc.End, decl.Comments{Open: "(*", Close: "*)"}.Prose([]byte(doc.Text()))
 	}
 	return true
+}
+
+// ocamlMayMean goes by the module that a file is. A name of another must be qualified, or its module opened.
+func ocamlMayMean(m Mention) bool {
+	stem := strings.TrimSuffix(m.Home, path.Ext(m.Home))
+	module, qualifier := path.Base(stem), m.qualifier()
+	module = strings.ToUpper(module[:min(1, len(module))]) + module[min(1, len(module)):]
+	if startsInUpperCase(qualifier) {
+		return qualifier == module || qualifier == m.owner() || m.holds("module "+qualifier) || m.holds("("+qualifier+" :")
+	}
+	return strings.TrimSuffix(m.Path, path.Ext(m.Path)) == stem || m.holds(module) || m.Symbol.Kind == decl.Field || m.Symbol.Kind == decl.Constant
 }

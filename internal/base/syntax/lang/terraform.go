@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"path"
 	"strings"
 
 	parser "github.com/smacker/go-tree-sitter/hcl"
@@ -15,6 +16,7 @@ var terraform = Language{
 	Extensions: ".tf .tfvars .tofu .hcl .nomad",
 	Lexer:      lex.Rules{lex.HashComment, lex.SlashComment, lex.BlockComment, lex.Quoted(`"`, "${", "%{"), lex.Heredoc("<<", "${", "%{")},
 	NeverAfter: ". = ( [",
+	MayMean:    terraformMayMean,
 	Grammar: &grammar.Grammar{
 		Parsers: grammar.Parsers{parser.GetLanguage},
 		Rules: []rule{
@@ -75,4 +77,17 @@ func terraformModule(n *node) []decl.Import {
 	}
 	source := blockSetting(n, "source")
 	return []decl.Import{{Path: source, Alias: n.Get("string_lit").Unquoted(), Relative: strings.HasPrefix(source, ".")}}
+}
+
+// terraformMayMean keeps to a module's folder, but for its inputs and outputs in a file that may call it.
+func terraformMayMean(m Mention) bool {
+	qualifier, owner, folder := m.qualifier(), m.owner(), path.Dir(m.Home)
+	switch isOwn := path.Dir(m.Path) == folder; {
+	case owner == "output":
+		return !isOwn && m.Offset > 0 && m.Text[m.Offset-1] == '.' && (m.holds("module.") || m.holds(".outputs."))
+	case owner == "var" && qualifier == "":
+		return path.Ext(m.Path) == ".tfvars" || !isOwn && m.holds("source") && (m.holds("/"+path.Base(folder)) || m.holds(`../"`) || m.holds(`.."`))
+	default:
+		return isOwn && qualifier == owner
+	}
 }

@@ -12,6 +12,7 @@ var zig = Language{
 	Extensions: ".zig",
 	Lexer:      lex.Rules{lex.SlashComment, {Kind: lex.String, Open: `\\`, Close: "\n"}, lex.Quoted(`"`), lex.Character},
 	NeverAfter: ". ( = & ! ? * try return",
+	MayMean:    visibleOutside,
 	Scan: func(out *decl.Builder, rules lex.Rules) {
 		z := zigScanner{rules.Tokens(out.Text).Paired(), out}
 		z.members(0, z.Len(), decl.Struct, 0)
