@@ -213,20 +213,21 @@ func (r *Resolver) unitsOf(paths []string, family string, isWorthParsing func(fi
 }
 
 // unitsHolding is unitsOf for a search of a name's uses. It does not parse a file that has the
-// word only in comments and strings where no fact can lie, and marks that as covered.
+// word only in comments where no fact can lie, and marks that as covered.
 func (r *Resolver) unitsHolding(paths []string, family, name string, covered map[string]bool) []*unit {
 	var mutex sync.Mutex
 	return r.unitsOf(paths, family, func(file, language string) bool {
-		if dialect := syntax.Dialect(language); dialect == nil || !dialect.OnlyInCode {
+		dialect := syntax.Dialect(language)
+		if dialect == nil || dialect.PlainComment == "" {
 			return dialect != nil
 		}
 		content, err := r.View.Text(file)
-		if err != nil {
-			return true
-		}
-		offsets := Occurrences(content, name)
-		regions := syntax.Regions(language, content)
-		if slices.ContainsFunc(offsets, func(offset int) bool { return regions.At(offset) == syntax.Code }) {
+		if err != nil || slices.ContainsFunc(Occurrences(content, name), func(offset int) bool {
+			// The mark may itself lie in a string, or in another kind of comment.
+			line := content[bytes.LastIndexByte(content[:offset], '\n')+1 : offset]
+			before, after, isComment := bytes.Cut(line, []byte(dialect.PlainComment))
+			return !isComment || bytes.ContainsAny(before, "\"'`") || bytes.ContainsAny(after, "`") || bytes.Contains(after, []byte("*/"))
+		}) {
 			return true
 		}
 		mutex.Lock()

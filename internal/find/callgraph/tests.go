@@ -13,6 +13,7 @@ import (
 	"pith/internal/base/syntax"
 	"pith/internal/base/syntax/decl"
 	"pith/internal/base/syntax/facts"
+	"pith/internal/find/binding"
 )
 
 // Test is a test that reaches a symbol. One with no Symbol stands for all the tests of its file.
@@ -214,6 +215,7 @@ func (w *testWalk) standIn(n Node, isNamed bool) (Node, bool) {
 		}
 	}
 	if w.left() <= 0 {
+		w.ranOut = true
 		return Node{}, false
 	}
 	reason, isFixed := w.resolver.OutsideUse(n)
@@ -238,6 +240,10 @@ func (w *testWalk) standIn(n Node, isNamed bool) (Node, bool) {
 func (w *testWalk) importers(n Node) (users []Node) {
 	var paths []string
 	w.within(func() error {
+		price := len(w.resolver.View.Index.Paths()) / filesPerSkim
+		if price > w.left() {
+			return binding.ErrLimit
+		}
 		for _, importer := range w.resolver.Imports.Importers(n.File.Path) {
 			paths = append(paths, importer.Path)
 		}
@@ -248,7 +254,7 @@ func (w *testWalk) importers(n Node) (users []Node) {
 				}
 			}
 		}
-		if w.words += len(paths) + len(w.resolver.View.Index.Paths())/filesPerSkim; w.left() < 0 {
+		if w.words += len(paths) + price; w.left() < 0 {
 			paths, w.ranOut = nil, true
 		}
 		return w.resolver.Preload(paths)
@@ -265,7 +271,7 @@ func (w *testWalk) importers(n Node) (users []Node) {
 }
 
 // filesPerSkim is how many files' imports are looked through for the price of one search.
-const filesPerSkim = 20
+const filesPerSkim = 10
 
 func (w *testWalk) gap(reason string) {
 	if len(w.Gaps) < maxGaps && !slices.Contains(w.Gaps, reason) {

@@ -54,10 +54,33 @@ type Found struct {
 func Find(ctx context.Context, view *source.View, query Query) (Found, error) {
 	pattern := parse(query)
 	candidates := pattern.candidates(view)
+	// An owner nearly always stands in its member's file, and a common name is in many others.
+	if near := pattern.nearOwner(view, candidates); len(near) < len(candidates) {
+		if found, err := pattern.find(ctx, view, query, near); err != nil || !found.isEmpty() {
+			return found, err
+		}
+	}
+	return pattern.find(ctx, view, query, candidates)
+}
+
+// nearOwner keeps the files that have the last owner in their text or their path.
+func (p pattern) nearOwner(view *source.View, files []string) []string {
+	if len(p.owners) == 0 {
+		return files
+	}
+	owner := p.owners[len(p.owners)-1]
+	holders := view.FilesWith(owner)
+	return slices.DeleteFunc(slices.Clone(files), func(file string) bool {
+		_, holds := slices.BinarySearch(holders, file)
+		return !holds && !strings.Contains(file, owner)
+	})
+}
+
+func (p pattern) find(ctx context.Context, view *source.View, query Query, candidates []string) (Found, error) {
 	outlines := make([]*syntax.Outline, len(candidates))
 	err := parallel.Each(ctx, len(candidates), func(i int) error {
 		if query.Within.Match(candidates[i]) {
-			outlines[i] = pattern.outline(ctx, view, candidates[i])
+			outlines[i] = p.outline(ctx, view, candidates[i])
 		}
 		return nil
 	})
@@ -66,14 +89,14 @@ func Find(ctx context.Context, view *source.View, query Query) (Found, error) {
 	}
 	first := query
 	first.Titles = query.Titles && (query.Substring || len(query.Kinds) > 0)
-	found := collect(view, first, candidates, outlines, pattern.inOutline)
-	if found.isEmpty() && len(pattern.owners) > 0 {
-		found = collect(view, first, candidates, outlines, pattern.inModule)
+	found := collect(view, first, candidates, outlines, p.inOutline)
+	if found.isEmpty() && len(p.owners) > 0 {
+		found = collect(view, first, candidates, outlines, p.inModule)
 	}
 	if found.isEmpty() && query.Titles {
-		found = collect(view, query, candidates, outlines, pattern.inOutline)
+		found = collect(view, query, candidates, outlines, p.inOutline)
 	}
-	rank(view, pattern.name, found.Matches)
+	rank(view, p.name, found.Matches)
 	return found, nil
 }
 

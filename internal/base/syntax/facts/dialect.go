@@ -30,8 +30,8 @@ type Dialect struct {
 	// Declarers, if any, are words of which one stands before each name that is declared
 	// directly in a namespace or is Global, on its line. They spare files from being parsed.
 	Declarers string
-	// OnlyInCode: no fact lies in a string or a comment, which also spares files from being parsed.
-	OnlyInCode bool
+	// PlainComment, if any, starts a comment that lasts for its line and holds no fact. That spares files too.
+	PlainComment string
 	// Everywhere, if any, are words that all stand in a file that has an Open with that reach.
 	Everywhere string
 

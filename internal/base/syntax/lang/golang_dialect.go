@@ -13,7 +13,7 @@ import (
 
 var goDialect = facts.Dialect{
 	Sharing:      facts.ByFolder,
-	OnlyInCode:   true,
+	PlainComment: "//",
 	Extensions:   true,
 	Embeds:       true,
 	PlainResults: true,
