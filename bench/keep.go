@@ -62,6 +62,10 @@ func runKeep(r *rig.Rig, _ []string) error {
 	r.Speed("edits history", median("edits", "history", "file", unnamed), target)
 	r.Speed("edits history of one file, median of 50", median("edits", "history", "file", paths), target)
 	r.Speed("control history", median("control", "history", "target", unnamed), target)
+	for _, when := range []string{"the first time", "again"} {
+		_, elapsed := server.Call("memory", map[string]any{"action": "ground"})
+		rig.Row("memory ground, "+when, elapsed, rig.InR(elapsed.Seconds()/r.R().Seconds()), nil, nil)
+	}
 	return nil
 }
 

@@ -5,6 +5,8 @@ import (
 	"io"
 	"sync"
 
+	"golang.org/x/sync/semaphore"
+
 	"pith/internal/base/workspace"
 	"pith/internal/change/shell"
 	"pith/internal/engine/root"
@@ -26,13 +28,14 @@ type Options struct {
 // Engine holds what the calls of one process share.
 type Engine struct {
 	Options
-	pool *root.Pool
-	jobs shell.Jobs
+	pool  *root.Pool
+	jobs  shell.Jobs
+	turns *semaphore.Weighted
 }
 
 // New opens no root until a call needs one.
 func New(options Options) *Engine {
-	return &Engine{Options: options, pool: root.NewPool(options.Watch)}
+	return &Engine{Options: options, pool: root.NewPool(options.Watch), turns: semaphore.NewWeighted(callCapacity)}
 }
 
 // Close ends the jobs, and the work of every open root.

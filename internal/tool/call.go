@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"slices"
 
@@ -32,6 +31,8 @@ type Request struct {
 	Root   string
 	Origin string // where a passed-on call came from
 	Bans   engine.Bans
+
+	mostTokens int // the budget of the call that passed this one on, if it was given one
 }
 
 // Call is one running call, as a gateway sees it.
@@ -40,6 +41,7 @@ type Call struct {
 	Project   *engine.Project
 	request   Request
 	maxTokens int
+	ownBudget bool // the caller gave maxTokens
 	notices   []string
 }
 
@@ -72,7 +74,7 @@ func (c *Call) run(ctx context.Context) (*Reply, error) {
 	}
 	p, err := c.Caller.Open(engine.Call{
 		Name: tool.Name, Op: tool.Op, Effect: args.effect, MayWrite: tool.Effect.Has(engine.Writes), Paths: args.paths, Anywhere: tool.Anywhere,
-		OnlyRoot: c.request.Root, Origin: c.request.Origin, Bans: c.request.Bans, MaxTokens: c.maxTokens, OwnBudget: args.maxTokens > 0,
+		OnlyRoot: c.request.Root, Origin: c.request.Origin, Bans: c.request.Bans, MaxTokens: c.maxTokens, OwnBudget: c.ownBudget,
 	})
 	if err != nil {
 		return nil, err
@@ -80,11 +82,17 @@ func (c *Call) run(ctx context.Context) (*Reply, error) {
 	defer p.Close()
 	c.Project = p
 	passesOn := tool.Gateway
+	endTurn := func() {}
 	if !passesOn {
+		if endTurn, err = p.Admit(ctx); err != nil {
+			return nil, err
+		}
+		defer endTurn()
 		p.Prepare(ctx)
 	}
 	result, err := args.run(ctx, c)
 	if moved, reroute := errors.AsType[*engine.RerouteError](err); reroute {
+		endTurn()
 		p.Notice(moved.Notice)
 		result, err = c.Forward(ctx, Request{Tool: c.request.Tool, Args: c.request.Args, Root: moved.Root})
 		passesOn = true
@@ -115,7 +123,7 @@ func (c *Call) decode() (*Tool, decoded, error) {
 	if err != nil {
 		// The refusal keeps to the budget too. One that cannot be read is none.
 		asked, _ := noTool.decode(map[string]any{maxTokensName: c.askedBudget()})
-		c.maxTokens = cmp.Or(asked.maxTokens, c.maxTokens)
+		c.setBudget(asked.maxTokens, c.maxTokens)
 		return nil, asked, err
 	}
 	given := c.request.Args
@@ -125,10 +133,18 @@ func (c *Call) decode() (*Tool, decoded, error) {
 		}
 	}
 	args, err := tool.decode(c.Caller.Host.Profile.Presets[tool.Name].under(given, tool.Params()))
-	if c.maxTokens = cmp.Or(args.maxTokens, c.Caller.Host.BudgetOf(tool)); err == nil {
+	if c.setBudget(args.maxTokens, c.Caller.Host.BudgetOf(tool)); err == nil {
 		err = bans.Check(tool.Name, tool.Op, args.effect)
 	}
 	return tool, args, err
+}
+
+// setBudget takes the smaller of the budgets that were given, here and on the way here.
+func (c *Call) setBudget(asked, usual int) {
+	if most := c.request.mostTokens; most > 0 && (asked == 0 || asked > most) {
+		asked = most
+	}
+	c.maxTokens, c.ownBudget = cmp.Or(asked, usual), asked > 0
 }
 
 // Forward makes a whole call on behalf of a gateway, which returns the Reply as
@@ -138,10 +154,8 @@ func (c *Call) Forward(ctx context.Context, request Request) (engine.Result, err
 	request.Root = cmp.Or(request.Root, c.request.Root)
 	request.Origin = cmp.Or(request.Origin, c.request.Origin)
 	request.Bans = slices.Concat(c.request.Bans, request.Bans)
-	if asked := c.askedBudget(); asked != nil && request.Args[maxTokensName] == nil {
-		args := map[string]any{}
-		maps.Copy(args, request.Args)
-		request.Args, args[maxTokensName] = args, asked
+	if c.ownBudget {
+		request.mostTokens = c.maxTokens
 	}
 	return c.Caller.Call(ctx, request)
 }

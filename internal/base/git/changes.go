@@ -26,16 +26,19 @@ type Change struct {
 	From string
 	// Untracked is set by Status alone.
 	Untracked bool
+	// Filter names a clean filter without which it cannot be told whether the file changed.
+	Filter string
 }
 
 // Status lists the files under the root with uncommitted changes, staged or
 // not, and the untracked files that are not ignored, by path.
 func (r *Repo) Status(ctx context.Context) ([]Change, error) {
-	output, err := r.Run(ctx, "status", "--porcelain=v1", "-z", "--untracked-files=all", "--renames", "--", ".")
+	output, err := r.runPairing(ctx, "status", "--porcelain=v1", "-z", "--untracked-files=all", "--", ".")
 	if err != nil {
 		return nil, err
 	}
-	return r.withSubmodules(ctx, parseStatus(fields(output), r.prefix), func(inner submodule) ([]Change, error) { return inner.Status(ctx) })
+	changes := r.withoutTouched(ctx, parseStatus(fields(output), r.prefix), "HEAD")
+	return r.withSubmodules(ctx, changes, func(inner submodule) ([]Change, error) { return inner.Status(ctx) })
 }
 
 // parseStatus reads "XY path" entries; a rename is followed by its old path.
@@ -71,6 +74,7 @@ func (r *Repo) Changes(ctx context.Context, revision string) ([]Change, error) {
 	if err != nil {
 		return nil, err
 	}
+	changes = r.withoutTouched(ctx, changes, revision)
 	output, err := r.run(ctx, nil, "ls-files", "-z", "--others", "--exclude-standard")
 	if err != nil {
 		return nil, err
@@ -98,7 +102,7 @@ func (r *Repo) diff(ctx context.Context, revisions ...string) ([]Change, error) 
 			return nil, err
 		}
 	}
-	output, err := r.Run(ctx, "diff", slices.Concat([]string{"--name-status", "-z", "--find-renames", "--relative"}, revisions, []string{"--"})...)
+	output, err := r.runPairing(ctx, "diff", slices.Concat([]string{"--name-status", "-z", "--relative"}, revisions, []string{"--"})...)
 	return sorted(parseNameStatus(fields(output))), err
 }
 

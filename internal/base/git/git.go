@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"pith/internal/base/proc"
@@ -88,11 +89,11 @@ func (r *Repo) run(ctx context.Context, extra []setting, command string, args ..
 	if err != nil {
 		return nil, ErrNoGit
 	}
-	line := append([]string{"--no-pager", command}, safeFlags(command)...)
-	cmd := exec.CommandContext(ctx, program, append(line, args...)...)
+	options, environment := overrides(extra)
+	cmd := exec.CommandContext(ctx, program, slices.Concat([]string{"--no-pager"}, options, []string{command}, safeFlags(command), args)...)
 	cmd.Dir = r.root
 	// The config could name any folder as the work tree.
-	cmd.Env = append(safeEnvironment(extra), "GIT_WORK_TREE="+r.top)
+	cmd.Env = append(environment, "GIT_WORK_TREE="+r.top)
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
 	output, err := cmd.Output()
@@ -107,7 +108,20 @@ func (r *Repo) run(ctx context.Context, extra []setting, command string, args ..
 	if strings.HasPrefix(message, "fatal: not a git repository") {
 		return nil, ErrNoRepository
 	}
+	if strings.Contains(stderr.String(), "safe.directory") { // the remedy is on the last line
+		message = text.OneLine(stderr.String())
+	}
 	return output, &Error{Command: command, ExitCode: exit.ExitCode(), Message: strings.TrimPrefix(message, "fatal: ")}
+}
+
+// runPairing is Run with renames paired. Pairing an edited file reads its old text,
+// which a partial clone may lack; then only the files that kept their text are paired.
+func (r *Repo) runPairing(ctx context.Context, command string, args ...string) ([]byte, error) {
+	output, err := r.Run(ctx, command, append([]string{"--find-renames"}, args...)...)
+	if _, failed := errors.AsType[*Error](err); failed {
+		return r.Run(ctx, command, append([]string{"--find-renames=100%"}, args...)...)
+	}
+	return output, err
 }
 
 // foundNothing reports whether git ended with its status for "no match".

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -149,7 +150,7 @@ func TestRepositoryConfigStartsNoProgram(t *testing.T) {
 
 	repo := open(t, root)
 	status, err := repo.Status(t.Context())
-	expect(t, "Status", status, err, []Change{{Path: "a.txt", Kind: Modified}, {Path: "b.md", Kind: Modified}})
+	expect(t, "Status", status, err, []Change{{Path: "a.txt", Kind: Modified}, {Path: "b.md", Kind: Modified, Filter: "p"}})
 	for _, command := range [][]string{{"diff", "HEAD"}, {"log", "-p"}, {"show"}, {"blame", "a.txt"}, {"ls-files", "-m"}} {
 		if _, err := repo.Run(t.Context(), command[0], command[1:]...); err != nil {
 			t.Errorf("%v: %v", command, err)
@@ -167,6 +168,32 @@ func TestRepositoryConfigStartsNoProgram(t *testing.T) {
 	testkit.Git(t, root, "ls-files")
 	if _, err := os.Stat(marker); err != nil {
 		t.Error("plain git did not start the program either, so this test shows nothing")
+	}
+}
+
+// The wrapper drops what git before 2.31 does not know.
+func TestAnOldGitStartsNoProgramEither(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the wrapper is a shell script")
+	}
+	root, scratch := testkit.Repo(t, map[string]string{".gitattributes": "* filter=p\n", "a": "one"}), t.TempDir()
+	marker := filepath.Join(scratch, "ran")
+	testkit.Write(t, root, "a", "two")
+	testkit.Git(t, root, "config", "filter.p.clean", "touch "+marker)
+	testkit.Git(t, root, "config", "core.fsmonitor", "touch "+marker)
+	if err := os.WriteFile(filepath.Join(scratch, "git"), []byte("#!/bin/sh\nunset GIT_CONFIG_COUNT\nexec "+testkit.Need(t, "git")+" \"$@\"\n"), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("PATH", scratch+":"+os.Getenv("PATH"))
+	repo := open(t, root)
+	status, err := repo.Status(t.Context())
+	expect(t, "Status", status, err, []Change{{Path: "a", Kind: Modified, Filter: "p"}})
+	testkit.Git(t, root, "config", "filter.a=b.clean", "touch "+marker)
+	if _, err := repo.Status(t.Context()); err == nil || !strings.Contains(err.Error(), "upgrade git") {
+		t.Errorf("with a filter that -c cannot name: %v", err)
+	}
+	if _, err := os.Stat(marker); err == nil {
+		t.Error("git started the repository's program")
 	}
 }
 

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
@@ -19,6 +21,8 @@ type Commit struct {
 	Subject string
 	// Changes is empty for a merge.
 	Changes []Change
+	// Shallow says that the clone lacks its parents, so its changes are unknown.
+	Shallow bool
 }
 
 // LogOptions choose commits. The zero value is all of HEAD's history under the root.
@@ -38,9 +42,10 @@ func (r *Repo) Log(ctx context.Context, options LogOptions) ([]Commit, error) {
 	if err := checkRevision(revision); err != nil {
 		return nil, err
 	}
-	args := []string{"-z", "--name-status", "--relative", "--no-renames", "--format=%x00%x01%H%n%P%n%ct%n%s"}
-	if options.Renames {
-		args = append(args, "--find-renames")
+	args := []string{"-z", "--name-status", "--relative", "--format=%x00%x01%H%n%P%n%ct%n%s"}
+	run := r.runPairing
+	if !options.Renames {
+		run, args = r.Run, append(args, "--no-renames")
 	}
 	if options.Limit > 0 {
 		args = append(args, "--max-count="+strconv.Itoa(options.Limit))
@@ -49,11 +54,26 @@ func (r *Repo) Log(ctx context.Context, options LogOptions) ([]Commit, error) {
 	if options.Path != "" || r.prefix != "" {
 		args = append(args, ":(literal)"+cmp.Or(options.Path, "."))
 	}
-	output, err := r.Run(ctx, "log", args...)
+	output, err := run(ctx, "log", args...)
 	if err != nil {
 		return nil, r.explain(ctx, err)
 	}
-	return parseLog(string(output)), nil
+	commits := parseLog(string(output))
+	for i, commit := range commits {
+		if len(commit.Parents) == 0 && r.isCutOff(commit.ID) {
+			commits[i].Shallow, commits[i].Changes = true, nil
+		}
+	}
+	return commits, nil
+}
+
+func (r *Repo) isCutOff(commit string) bool {
+	listing := filepath.Join(r.folders.Common, "shallow")
+	if info, err := os.Stat(listing); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	ids, _ := os.ReadFile(listing)
+	return strings.Contains(string(ids), commit)
 }
 
 func parseLog(output string) []Commit {
@@ -94,8 +114,13 @@ func (r *Repo) Show(ctx context.Context, revision, path string) ([]byte, error) 
 		}
 		return nil, fmt.Errorf("%s in %s: %w", path, revision, fs.ErrNotExist)
 	}
-	if failure != nil && strings.HasSuffix(failure.Message, "bad file") {
-		return nil, fmt.Errorf("%s is a folder or a submodule in %s, and not a file", path, revision)
+	if failure != nil {
+		switch entry, _ := r.run(ctx, nil, "ls-tree", revision, "--", ":(literal)"+path); {
+		case strings.Contains(string(entry), " blob "):
+			return nil, fmt.Errorf("this clone lacks the text of %s in %s, as a partial clone may, and pith never fetches; `git show %[2]s:./%[1]s` does", path, revision)
+		case len(entry) > 0:
+			return nil, fmt.Errorf("%s is a folder or a submodule in %s, and not a file", path, revision)
+		}
 	}
 	if err != nil {
 		_, unknown := r.Resolve(ctx, revision)

@@ -51,7 +51,7 @@ func (r *Repo) Renames(ctx context.Context, cacheFile string) ([]Change, error) 
 			_ = safefile.WriteCache(cacheFile, data) // without it the next call is only slower
 		}
 	}
-	staged, err := r.Run(ctx, "diff", "--cached", "--name-status", "-z", "--find-renames", "--diff-filter=R", "--relative")
+	staged, err := r.runPairing(ctx, "diff", "--cached", "--name-status", "-z", "--diff-filter=R", "--relative")
 	return append(log.Renames, parseNameStatus(fields(staged))...), err
 }
 

@@ -66,14 +66,18 @@ func (r *Repo) disabledFilters(ctx context.Context) ([]setting, error) {
 	var settings []setting
 	for _, key := range fields(output) {
 		settings = append(settings, setting{key, ""})
+		if strings.Contains(key, "=") {
+			if value, _ := r.run(ctx, settings, "config", "--get", key); strings.TrimSpace(string(value)) != "" {
+				return nil, fmt.Errorf("the repository sets %s, which only git 2.31 or later can turn off; upgrade git, or remove the setting", key)
+			}
+		}
 	}
 	return settings, nil
 }
 
-// safeEnvironment passes the settings as variables, since -c cannot spell a
-// filter with "=" in its name.
-func safeEnvironment(extra []setting) []string {
-	var environment []string
+// overrides passes the settings with -c, which every git knows. That cannot spell a
+// filter with "=" in its name, so such a one goes in variables, which need git 2.31.
+func overrides(extra []setting) (options, environment []string) {
 	for _, variable := range os.Environ() {
 		if inherited(variable) {
 			environment = append(environment, variable)
@@ -81,12 +85,16 @@ func safeEnvironment(extra []setting) []string {
 	}
 	count, _ := strconv.Atoi(os.Getenv("GIT_CONFIG_COUNT"))
 	for _, s := range append(fixedSettings(), extra...) {
+		if !strings.Contains(s.key, "=") {
+			options = append(options, "-c", s.key+"="+s.value)
+			continue
+		}
 		environment = append(environment,
 			fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", count, s.key),
 			fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", count, s.value))
 		count++
 	}
-	return append(environment,
+	return options, append(environment,
 		"GIT_CONFIG_COUNT="+strconv.Itoa(count),
 		"GIT_OPTIONAL_LOCKS=0",
 		"GIT_NO_LAZY_FETCH=1",

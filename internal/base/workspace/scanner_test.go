@@ -9,7 +9,6 @@ import (
 
 	"pgregory.net/rapid"
 
-	"pith/internal/base/git"
 	"pith/internal/base/glob"
 	"pith/internal/testkit"
 )
@@ -124,6 +123,42 @@ func TestTheGlobalIgnoreFileIsFoundThroughIncludes(t *testing.T) {
 	expect(t, list(t, root), []string{"a.go"})
 }
 
+func TestIgnoreSettingsAgreeWithGit(t *testing.T) {
+	for _, way := range []string{"environment", "remote", "link", "optional"} {
+		t.Run(way, func(t *testing.T) {
+			root := testkit.Repo(t, map[string]string{"a.go": ""})
+			testkit.Write(t, root, "a.swp", "")
+			settings := filepath.ToSlash(testkit.Tree(t, map[string]string{"ignored": "*.swp\n"}))
+			testkit.Write(t, settings, "more", "[core]\nexcludesFile = "+settings+"/ignored\n")
+			config, want := "", []string{"a.go"}
+			switch way {
+			case "environment":
+				t.Setenv("GIT_CONFIG_COUNT", "1")
+				t.Setenv("GIT_CONFIG_KEY_0", "core.excludesFile")
+				t.Setenv("GIT_CONFIG_VALUE_0", settings+"/ignored")
+			case "remote":
+				testkit.Git(t, root, "remote", "add", "origin", "https://example.com/shop")
+				config = "[includeIf \"hasconfig:remote.*.url:https://example.com/**\"]\npath = more\n"
+			case "link":
+				if os.Symlink(root, settings+"/work") != nil {
+					t.Skip("this user cannot make links")
+				}
+				t.Setenv("PWD", settings+"/work")
+				config = "[includeIf \"gitdir:" + settings + "/work/\"]\npath = more\n"
+			case "optional":
+				// A git before 2.52 takes the prefix for part of the name.
+				config = "[core]\nexcludesFile = :(optional)" + settings + "/ignored\n"
+				if strings.HasPrefix(testkit.Git(t, root, "-c", "a.b=:(optional)"+settings, "config", "--path", "a.b"), ":") {
+					want = append(want, "a.swp")
+				}
+			}
+			testkit.Write(t, settings, "config", config)
+			t.Setenv("GIT_CONFIG_GLOBAL", settings+"/config")
+			expect(t, list(t, root), want)
+		})
+	}
+}
+
 func TestWorktreesAndSubmodules(t *testing.T) {
 	library := testkit.Repo(t, map[string]string{"lib.log": "", ".gitignore": "*.tmp\n"})
 	root := testkit.Repo(t, map[string]string{"main.go": "", ".gitignore": "*.log\n"})
@@ -191,20 +226,5 @@ func FuzzGitIndex(f *testing.F) {
 		if paths, ok := parseGitIndex(data, 20); ok && slices.Contains(paths, "") {
 			t.Fatal("an empty path was accepted")
 		}
-	})
-}
-
-// Every file that the config includes is the same text again.
-func FuzzGitConfig(f *testing.F) {
-	f.Add("[core]\n\texcludesFile = \"~/a\\\\b\" ; note\nignorecase\n[includeIf \"gitdir/i:./x/\"] path = y")
-	f.Add("[include]\n" + strings.Repeat("path = config\n", 20))
-	f.Fuzz(func(t *testing.T, content string) {
-		reads := 0
-		readGitSettings(repository{"/top", git.Folders{Own: "/top/.git", Common: "/top/.git"}}, func(string) []byte {
-			if reads++; reads > 2*maxIncludes {
-				t.Fatal("the includes do not end")
-			}
-			return []byte(content)
-		})
 	})
 }

@@ -120,11 +120,11 @@ func (r *rules) ignoresAbove(remaining int) bool {
 
 // enter starts a repository at f. No rule of git's reaches in from outside it.
 func (w *walk) enter(f *folder, repo repository, prefix string) {
-	settings := readGitSettings(repo, w.dependencies.read)
-	place := rules{foldCase: settings.ignoreCase, strip: len(prefixOf(f.path)), prefix: prefix}
+	settings := w.workspace.ignoreSettings(repo, w.dependencies.read)
+	place := rules{foldCase: settings.IgnoreCase, strip: len(prefixOf(f.path)), prefix: prefix}
 	f.checkout = &checkout{repo, place.foldCase, w.dependencies.tracked(w.workspace, repo), place.strip, prefix}
 	f.git, f.gitHides = nil, false
-	for _, file := range []string{settings.excludesFile, filepath.Join(repo.Common, "info", "exclude")} {
+	for _, file := range []string{settings.ExcludesFile, filepath.Join(repo.Common, "info", "exclude")} {
 		f.git = f.git.with(w.dependencies.read(file), place)
 	}
 }

@@ -35,8 +35,9 @@ type Workspace struct {
 	folder *os.File
 	mount  Mount
 
-	gitIndexes sync.Map // git folder to knownIndex
-	watched    watchedTree
+	gitIndexes  sync.Map // git folder to knownIndex
+	gitSettings sync.Map // git folder to knownSettings
+	watched     watchedTree
 }
 
 // FindRoot is the project that encloses dir: the nearest repository, else the

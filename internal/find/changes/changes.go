@@ -58,7 +58,7 @@ type File struct {
 	// Generated is set for a lock file, and for one that is generated, minified or vendored.
 	Generated bool `json:"generated,omitempty"`
 
-	flag string
+	flag, filter string
 }
 
 // rank is how soon a file's lines get room in a reply.
@@ -123,6 +123,10 @@ func Compare(ctx context.Context, files *source.Files, query Query) (*Result, er
 		result.Against += "; git has no history of " + cmp.Or(query.Path, "this folder") + ", which it may ignore"
 		return result, nil
 	}
+	if log[0].Shallow {
+		result.Against += fmt.Sprintf("; this shallow clone lacks what came before %.8s, and `git fetch --deepen=1` gets it", log[0].ID)
+		return result, nil
+	}
 	return c.commit(ctx, log[0], query.Path)
 }
 
@@ -172,7 +176,7 @@ func (c comparison) run(ctx context.Context, against string, changed []git.Chang
 			result.Files[last].Change = git.Modified
 		default:
 			result.Files = append(result.Files, File{Path: change.Path, Change: change.Kind, From: change.From, Symbols: []Symbol{},
-				Generated: source.RoleOf(change.Path)&(source.Generated|source.Vendored) != 0, flag: c.files.Overlays.Flag(change.Path)})
+				Generated: source.RoleOf(change.Path)&(source.Generated|source.Vendored) != 0, flag: c.files.Overlays.Flag(change.Path), filter: change.Filter})
 		}
 	}
 	files := result.byRank()
@@ -197,7 +201,11 @@ func (c comparison) fill(ctx context.Context, file *File) error {
 	if file.Change != git.Deleted {
 		after, afterErr = c.read(ctx, c.after, file.Path)
 	}
-	if err := cmp.Or(afterErr, beforeErr); err != nil {
+	err := cmp.Or(afterErr, beforeErr)
+	if file.filter != "" && (err != nil || !bytes.Equal(before, after)) {
+		err = fmt.Errorf("perhaps only touched: its size is the same, and pith does not run git's filter %s; `git diff` can tell", file.filter)
+	}
+	if err != nil {
 		file.Note = err.Error()
 		return ctx.Err()
 	}

@@ -33,23 +33,31 @@ type Codebase struct {
 	view func(context.Context) (*source.View, error)
 
 	documents   map[string]*source.Document
+	heldBytes   int
+	anchors     map[Anchor]string // the hash, or "" for what is not there
 	definitions map[string][]Anchor
+	only        map[string][]Anchor
+	// The paths by their last name, and by the hash of their text.
+	byName, byHash map[string][]string
 }
 
 // NewCodebase looks at the code through files, and through view to search it.
 func NewCodebase(files *source.Files, view func(context.Context) (*source.View, error)) *Codebase {
-	return &Codebase{files.Unfiltered(), view, map[string]*source.Document{}, map[string][]Anchor{}}
+	return &Codebase{files: files.Unfiltered(), view: view, documents: map[string]*source.Document{},
+		anchors: map[Anchor]string{}, definitions: map[string][]Anchor{}, only: map[string][]Anchor{}}
 }
 
 // load is nil for a file that is gone, or is not text.
 func (g *Codebase) load(ctx context.Context, file string) *source.Document {
-	const mostHeld = 200
+	const mostBytes = 32 << 20
 	document, known := g.documents[file]
 	if !known {
-		if len(g.documents) >= mostHeld {
-			clear(g.documents)
+		if g.heldBytes > mostBytes {
+			g.documents, g.heldBytes = map[string]*source.Document{}, 0
 		}
-		document, _ = g.files.Load(ctx, file)
+		if document, _ = g.files.Load(ctx, file); document != nil {
+			g.heldBytes += len(document.Text)
+		}
 		g.documents[file] = document
 	}
 	return document
@@ -59,12 +67,20 @@ func hashText(sum uint64) string { return strconv.FormatUint(sum, 16) }
 
 // anchor is a file or symbol as it is now. Overloads are hashed together.
 func (g *Codebase) anchor(ctx context.Context, file, symbol string) (Anchor, bool) {
-	document := g.load(ctx, file)
+	hash, known := g.anchors[Anchor{Path: file, Symbol: symbol}]
+	if !known {
+		hash = hashOf(g.load(ctx, file), symbol)
+		g.anchors[Anchor{Path: file, Symbol: symbol}] = hash
+	}
+	return Anchor{file, symbol, hash}, hash != ""
+}
+
+func hashOf(document *source.Document, symbol string) string {
 	if document == nil {
-		return Anchor{}, false
+		return ""
 	}
 	if symbol == "" {
-		return Anchor{Path: file, Hash: hashText(xxh3.Hash(document.Text))}, true
+		return hashText(xxh3.Hash(document.Text))
 	}
 	var body []byte
 	for _, found := range document.Outline.Symbols {
@@ -72,7 +88,22 @@ func (g *Codebase) anchor(ctx context.Context, file, symbol string) (Anchor, boo
 			body = append(body, document.Text[found.StartByte:found.EndByte]...)
 		}
 	}
-	return Anchor{file, symbol, hashText(xxh3.Hash(bytes.ReplaceAll(body, []byte("\r"), nil)))}, body != nil
+	if body == nil {
+		return ""
+	}
+	return hashText(xxh3.Hash(bytes.ReplaceAll(body, []byte("\r"), nil)))
+}
+
+func (g *Codebase) listPaths(view *source.View) {
+	if g.byName != nil {
+		return
+	}
+	g.byName, g.byHash = map[string][]string{}, map[string][]string{}
+	for _, file := range view.Index.Paths() {
+		indexed, _ := view.File(file)
+		name, hash := path.Base(file), hashText(indexed.Hash)
+		g.byName[name], g.byHash[hash] = append(g.byName[name], file), append(g.byHash[hash], file)
+	}
 }
 
 // findAnchors finds the files and symbols that a fact names. A fact is worth more than
@@ -85,7 +116,7 @@ func (g *Codebase) findAnchors(ctx context.Context, fact string) []Anchor {
 	var files, symbols []Anchor
 	var others []string
 	for _, name := range mentions(fact) {
-		if file := fileNamed(view, strings.Trim(name, "`(")); file == "" {
+		if file := g.fileNamed(view, strings.Trim(name, "`(")); file == "" {
 			others = append(others, name)
 		} else if anchor, exists := g.anchor(ctx, file, ""); exists && !slices.Contains(files, anchor) {
 			files = append(files, anchor)
@@ -129,7 +160,7 @@ func looksLikeCode(word string) bool {
 }
 
 // fileNamed is the file with that path, or the only one whose path ends so.
-func fileNamed(view *source.View, name string) (file string) {
+func (g *Codebase) fileNamed(view *source.View, name string) (file string) {
 	// A file named "build" is not meant by every use of that word.
 	if _, exists := view.File(path.Clean(name)); exists && (strings.ContainsAny(name, "./") || strings.ToLower(name) != name) {
 		return path.Clean(name)
@@ -138,7 +169,8 @@ func fileNamed(view *source.View, name string) (file string) {
 		return ""
 	}
 	ending := "/" + name
-	for _, candidate := range view.Index.Paths() {
+	g.listPaths(view)
+	for _, candidate := range g.byName[path.Base(name)] {
 		if strings.HasSuffix(candidate, ending) {
 			if file != "" {
 				return ""
@@ -162,7 +194,10 @@ func (g *Codebase) symbolsNamed(ctx context.Context, view *source.View, mention 
 	if len(found) == 0 && isCode {
 		found = g.definedAnywhere(ctx, view, name)
 	} else if len(found) == 0 && strings.ToLower(name) != name {
-		return g.definedOnce(ctx, view, name)
+		if _, known := g.only[name]; !known {
+			g.only[name] = g.definedOnce(ctx, view, name)
+		}
+		return g.only[name]
 	}
 	if len(found) > maxNamesakes {
 		return nil

@@ -93,11 +93,10 @@ func (g *Codebase) successors(ctx context.Context, then Anchor) (found []Anchor,
 		namesakes := slices.Clone(g.definedAnywhere(ctx, view, then.Symbol))
 		return slices.DeleteFunc(namesakes, func(now Anchor) bool { return now.Symbol != then.Symbol }), nil
 	}
-	for _, candidate := range view.Index.Paths() {
+	g.listPaths(view)
+	for _, candidate := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(g.byHash[then.Hash], g.byName[path.Base(then.Path)])))) {
 		file, _ := view.File(candidate)
-		if hash := hashText(file.Hash); hash == then.Hash || path.Base(candidate) == path.Base(then.Path) {
-			found = append(found, Anchor{Path: candidate, Hash: hash})
-		}
+		found = append(found, Anchor{Path: candidate, Hash: hashText(file.Hash)})
 	}
 	return found, nil
 }
