@@ -14,6 +14,7 @@ import (
 	"pith/bench/localization"
 	"pith/bench/peers"
 	"pith/bench/references"
+	"pith/bench/renames"
 	"pith/bench/rig"
 	"pith/bench/soak"
 )
@@ -40,6 +41,7 @@ var suites = []suite{
 	{"symbols", "the speed of find_symbol and impact", references.Speed},
 	{"definitions", "[LANGUAGE…] [differences]: outlines against go/ast, Python's ast, the TypeScript compiler and ctags", definitions.Run},
 	{"references", "[LANGUAGE[:RELEASE]…] [SEED]: the files that impact lists, against each language's own tools, beside git grep", references.Run},
+	{"renames", "[LANGUAGE|PROJECT…] [COUNT [SEED]] [why]: seeded renames, judged by compilers and projects' tests", renames.Run},
 	{"overview", "get_baseline and check on the Go tree; with `show`, three overviews to read", runOverview},
 	{"paths", "2,000 corrupted paths, beside fzf --filter", runPaths},
 	{"keep", "recall, restore and history with 10,000 facts and 100,000 ledger entries", runKeep},
