@@ -54,7 +54,7 @@ func withTypeParameters(m meaning, count int) (picked bound, found bool) {
 
 // fromNamespacesAround reads a namespace's name as one that starts from any namespace around the use.
 func (r *Resolver) fromNamespacesAround(v value, q query) meaning {
-	if !q.from.dialect.NestedNamespaces || !q.from.dialect.Classes || v.name == "" || q.skip == 0 {
+	if q.from.dialect.ClosedGlobal || !q.from.dialect.Classes || v.name == "" || q.skip == 0 {
 		return meaning{}
 	}
 	for id := q.from.Exprs[q.skip].Scope; id != 0; id = q.from.Scopes[id].Parent {
@@ -95,4 +95,31 @@ func (r *Resolver) preludeBaseOf(owner value, d def) string {
 		}
 	}
 	return ""
+}
+
+// expectedReceiver gives the receiver that a lambda's place gives it.
+func (r *Resolver) expectedReceiver(lambda place) values {
+	expected := r.expectedOf(lambda)
+	if len(expected) == 0 && lambda.scope().Bases != 0 {
+		return unknown
+	}
+	return expected.each(func(function value) values {
+		for _, id := range function.u.Members(function.body) {
+			if d := (def{function.u, id}); d.kind() == facts.Receiver {
+				return function.env.apply(r.valueOf(d))
+			}
+		}
+		return nil
+	})
+}
+
+// functionsFirst looks for a function to call before a variable, where a language keeps the two apart and can call both.
+func functionsFirst(q query, find func(query) meaning) meaning {
+	if narrow := q; q.call != 0 && q.from.dialect.Classes && q.space&facts.Functions != 0 && q.space&facts.Values != 0 {
+		narrow.space &^= facts.Values
+		if m := find(narrow); m.isFound() {
+			return m
+		}
+	}
+	return find(q)
 }

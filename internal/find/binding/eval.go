@@ -562,6 +562,8 @@ func (r *Resolver) yielded(v value, method string) values {
 // item gives what unpacking takes from a value at a position.
 func (r *Resolver) item(v value, position int) values {
 	switch {
+	case position == facts.ExpectedReceiver:
+		return r.expectedReceiver(v.place())
 	case position == facts.ExpectedResult:
 		expected := r.expectedOf(v.place())
 		if len(expected) == 0 {

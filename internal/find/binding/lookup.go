@@ -86,9 +86,9 @@ func (r *Resolver) meaning(u *unit, ref facts.Ref) meaning {
 		case facts.OpDeclare:
 			return meaningOf([]def{{u, facts.BindingID(use.Of)}}, nil)
 		case facts.OpName:
-			return r.orItsType(r.withinSpace(r.lexical(q, use.Scope), q.space), q, use)
+			return r.orItsType(functionsFirst(q, func(q query) meaning { return r.withinSpace(r.lexical(q, use.Scope), q.space) }), q, use)
 		case facts.OpMember:
-			return r.withinSpace(r.memberOfAny(r.eval(u, use.Of), q), q.space)
+			return functionsFirst(q, func(q query) meaning { return r.withinSpace(r.memberOfAny(r.eval(u, use.Of), q), q.space) })
 		case facts.OpKey:
 			for _, v := range r.eval(u, use.Of) {
 				m = m.or(r.keyOf(v, q, use))

@@ -38,6 +38,8 @@ type Use struct {
 	Related bool
 	// Alias says that the text spells another name, which leads to a target. A rename leaves it.
 	Alias bool
+	// Derived says that the language makes that other name from the target's, so that a rename breaks it.
+	Derived bool
 
 	site
 	// isWhole says that both halves of a shorthand mean a target.
@@ -182,8 +184,8 @@ func (m *matcher) seed() {
 	m.name = m.targets[0].name()
 	m.seek(sought{name: m.name})
 	for _, language := range syntax.Languages() {
-		if dialect := syntax.Dialect(language); dialect != nil && dialect.Spellings != nil && imports.Family(language) == m.targets[0].u.family {
-			for _, spelling := range dialect.Spellings(m.name) {
+		if dialect := syntax.Dialect(language); dialect != nil && imports.Family(language) == m.targets[0].u.family {
+			for _, spelling := range m.spellingsIn(dialect) {
 				m.seek(sought{name: spelling, isDerived: true})
 			}
 		}
@@ -203,6 +205,17 @@ func (m *matcher) seed() {
 			}
 		}
 	}
+}
+
+// spellingsIn gives the other words by which a dialect's code may name the targets.
+func (m *matcher) spellingsIn(dialect *facts.Dialect) []string {
+	switch {
+	case dialect.Spellings != nil:
+		return dialect.Spellings(m.name)
+	case dialect.ForeignSpellings != nil && dialect != m.targets[0].u.dialect && m.targets[0].isMember():
+		return dialect.ForeignSpellings(m.name)
+	}
+	return nil
 }
 
 // constructs reports whether making an instance of a type runs a target.
@@ -238,7 +251,7 @@ func (m *matcher) search(s sought) error {
 		if s.isDerived {
 			paths = slices.DeleteFunc(slices.Clone(all), func(file string) bool {
 				dialect := syntax.Dialect(m.View.Language(file))
-				return dialect == nil || dialect.Spellings == nil
+				return dialect == nil || !slices.Contains(m.spellingsIn(dialect), s.name)
 			})
 		}
 		if s.name == m.name && !m.isLent {
@@ -365,7 +378,7 @@ func (m *matcher) seekImporters(module *unit) {
 
 func (m *matcher) judge(u *unit, ref facts.Ref, s sought, isAlias bool) Use {
 	expr, res := &u.Exprs[ref], m.resolve(u, ref)
-	use := Use{Path: u.path, Start: int(expr.Start), End: int(expr.End), Role: expr.Role, Alias: isAlias, site: site{u, ref}}
+	use := Use{Path: u.path, Start: int(expr.Start), End: int(expr.End), Role: expr.Role, Alias: isAlias, Derived: isAlias && s.isDerived, site: site{u, ref}}
 	best, worst := verdict{Certainty: Other}, Certain
 	weigh := func(v verdict) {
 		if worst = max(worst, v.Certainty); v.Certainty < best.Certainty || v.Certainty == best.Certainty && !v.related {

@@ -265,6 +265,9 @@ func (b *Builder) Return(value Ref) {
 // ExpectedResult is the position of an OpItem that stands for the result that a function's place expects of it.
 const ExpectedResult = -1
 
+// ExpectedReceiver is that for the Receiver which its place gives it, or null if it gives none.
+const ExpectedReceiver = -2
+
 // Expect tells an object literal or a lambda, or those in a list, the type that its place
 // wants, which then types its members or parameters. Declare, Assign, Call and Return do so themselves.
 func (b *Builder) Expect(value, expected Ref) {

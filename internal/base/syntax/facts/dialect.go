@@ -87,6 +87,8 @@ type Dialect struct {
 	// that is written so and means the name is a use like any other. One that means the other
 	// word, and resolves to nothing, is a possible use.
 	Spellings func(name string) []string
+	// ForeignSpellings is Spellings for a name that another language of its family declares.
+	ForeignSpellings func(name string) []string
 	// Respell gives what takes the place of such a word in a rename.
 	Respell func(written, oldName, newName string) string
 

@@ -80,11 +80,16 @@ func primaryConstructor(w *walker, at *node, components []component) {
 		return
 	}
 	w.EnterBody(w.Declare(facts.Span{}, facts.Decl{Kind: facts.Constructor, Name: "constructor"}), facts.FunctionScope, at)
+	forwardParameters(w, components)
+	w.Leave()
+}
+
+// forwardParameters gives the current function parameters that stand for the members of their names.
+func forwardParameters(w *walker, components []component) {
 	for _, c := range components {
-		member := ownMember(w, c.name, 0)
+		member := ownMember(w, c.name, facts.Values)
 		w.Declare(facts.Span{}, facts.Decl{Kind: facts.Parameter, Flags: c.flags | facts.Forwards, Name: w.NameOf(member), Type: c.declared, Value: member})
 	}
-	w.Leave()
 }
 
 // classFlags gives the flags that a member's keywords imply in all these languages.
@@ -98,7 +103,7 @@ func classFlags(w *walker, n *node) (flags facts.Flags) {
 	if hasModifier(n, "private") {
 		flags |= facts.Private | facts.Sealed
 	}
-	if kind := w.Scope(w.Current).Kind; kind == facts.FunctionScope || kind == facts.BlockScope {
+	if isInFunction(w) {
 		return 0
 	}
 	return flags
@@ -124,4 +129,87 @@ func castTo(path string) grammar.Visit {
 func withoutLabel(w *walker, n *node) ref {
 	w.Claim(n.Get("identifier"))
 	return 0
+}
+
+// anyTerm is the namespaces of a value and a function, for the languages in which those share one.
+const anyTerm = facts.Values | facts.Functions
+
+func isInFunction(w *walker) bool {
+	kind := w.Scope(w.Current).Kind
+	return kind == facts.FunctionScope || kind == facts.BlockScope
+}
+
+// expectedType stands for the type that an expression's place expects, once Expect has told it.
+func expectedType(w *walker) ref {
+	defer w.Leave()
+	return w.ScopeValue(w.Enter(facts.ObjectScope, facts.Span{}))
+}
+
+// functionType gives the type of a function whose parameters have no names. It leaves that function's scope current.
+func functionType(w *walker, at *node, result ref, parameters []ref) ref {
+	signature := w.ScopeValue(w.Enter(facts.FunctionScope, facts.Span{Start: at.Span().Start, End: at.Span().Start}))
+	w.SetResult(result)
+	for _, declared := range parameters {
+		w.Declare(facts.Span{}, facts.Decl{Kind: facts.Parameter, Type: declared})
+	}
+	return signature
+}
+
+// dottedType reads a type such as a.B<C>, whose names and type arguments are all children of one node.
+func dottedType(w *walker, n *node) (named ref) {
+	for _, part := range n.Parts() {
+		switch {
+		case part.Is("type_arguments"):
+			named = w.Generic(named, w.VisitAll(part.Parts())...)
+		case named == 0 && part.Text() == "Self":
+			w.Claim(part)
+			named = w.Self()
+		case named == 0:
+			named = w.Visit(part)
+		default:
+			named = w.As(facts.AsType, w.InSpace(facts.Types, memberBare(w, named, part)))
+		}
+	}
+	return named
+}
+
+// nameIn gives the rule for an identifier that may be quoted.
+func nameIn(space facts.Space, role facts.Role) grammar.Visit {
+	return func(w *walker, n *node) ref {
+		w.Claim(n)
+		return w.As(role, w.InSpace(space, w.Name(bare(n))))
+	}
+}
+
+// blockValue is the rule for a block whose value is that of its last statement.
+func blockValue(w *walker, n *node) ref {
+	w.Enter(facts.BlockScope, n)
+	return w.Rest(n)
+}
+
+// generatedFunction declares a member that the compiler makes, and enters its scope.
+func generatedFunction(w *walker, name string, result ref) {
+	w.EnterBody(w.Declare(facts.Span{}, facts.Decl{Kind: facts.Function, Space: facts.Functions, Flags: facts.Static, Name: name}), facts.FunctionScope, facts.Span{})
+	w.SetResult(result)
+}
+
+// enumMembers declares what every enum has on the JVM.
+func enumMembers(w *walker, array string) {
+	w.Inherit(w.Builtin("Enum"))
+	generatedFunction(w, "values", w.List(array, w.Self()))
+	w.Leave()
+	generatedFunction(w, "valueOf", w.Self())
+	w.Declare(facts.Span{}, facts.Decl{Kind: facts.Parameter})
+	w.Leave()
+}
+
+// copyFunction declares the copy of a data class, whose keys are its members.
+func copyFunction(w *walker, components []component) {
+	components = slices.Clone(components)
+	for i := range components {
+		components[i].flags = facts.Optional
+	}
+	generatedFunction(w, "copy", w.Self())
+	forwardParameters(w, components)
+	w.Leave()
 }

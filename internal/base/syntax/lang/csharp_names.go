@@ -327,9 +327,7 @@ func csharpNew(w *walker, n *node) (made ref) {
 		made = csharpInvoke(w, w.Visit(class), list)
 		w.As(facts.Construct, w.Visit(class))
 	default:
-		// An empty object stands for the type that its place expects.
-		made = w.ScopeValue(w.Enter(facts.ObjectScope, facts.Span{}))
-		w.Leave()
+		made = expectedType(w)
 		csharpArguments(w, 0, list)
 	}
 	csharpInitialize(w, made, n.Get("initializer_expression"))

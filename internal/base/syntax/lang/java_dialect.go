@@ -21,7 +21,10 @@ var javaDialect = facts.Dialect{
 	Builtins: `
 		Boolean Byte Character ClassLoader Double Error Exception Float IllegalArgumentException IllegalStateException Integer Long Math
 		Object Package Process Record Runtime RuntimeException Short System Thread Throwable Void Override Deprecated`,
-	Prelude: javaPrelude,
+	// Kotlin's properties have accessors in Java.
+	ForeignSpellings: func(name string) []string { return []string{"get" + capitalized(name), "set" + capitalized(name)} },
+	Respell:          func(written, _, newName string) string { return written[:len("get")] + capitalized(newName) },
+	Prelude:          javaPrelude,
 }
 
 // javaPrelude has every public method of the types that are also InertBases.

@@ -244,22 +244,10 @@ func javaClass(w *walker, n *node) ref {
 	javaTypeParameters(w, n)
 	w.Inherit(w.VisitAll(bases)...)
 	if n.Is("enum_declaration") {
-		w.Inherit(w.Builtin("Enum"))
-		enumFunction(w, "values", w.List("[]", w.Self()))
-		enumFunction(w, "valueOf", w.Self())
+		enumMembers(w, "[]")
 	}
 	javaComponents(w, n.Get("parameters"))
 	return 0
-}
-
-// enumFunction declares one that the compiler gives to every enum.
-func enumFunction(w *walker, name string, result ref) {
-	w.EnterBody(w.Declare(facts.Span{}, facts.Decl{Kind: facts.Function, Space: facts.Functions, Flags: facts.Static, Name: name}), facts.FunctionScope, facts.Span{})
-	w.SetResult(result)
-	if name == "valueOf" {
-		w.Declare(facts.Span{}, facts.Decl{Kind: facts.Parameter})
-	}
-	w.Leave()
 }
 
 // javaComponents declares each component of a record as its accessor, to which its field leads.

@@ -20,6 +20,8 @@ var kotlin = Language{
 		{Kind: lex.Code, Open: "`", Close: "`", OneLine: true},
 	},
 	NeverAfter: "< = : ! @ return is as",
+	Dialect:    &kotlinDialect,
+	Names:      &kotlinNames,
 	Grammar: &grammar.Grammar{
 		Parsers: grammar.Parsers{parser.GetLanguage},
 		Prepare: withoutFunBeforeInterface,

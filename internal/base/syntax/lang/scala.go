@@ -20,6 +20,8 @@ var scala = Language{
 		lex.Raw(`"""`).With(interpolated), lex.Quoted(`"`).With(interpolated),
 	},
 	NeverAfter: ". [ new extends with",
+	Dialect:    &scalaDialect,
+	Names:      &scalaNames,
 	Grammar: &grammar.Grammar{
 		Parsers: grammar.Parsers{parser.GetLanguage},
 		Newer:   newerScala,

@@ -20,6 +20,8 @@ var swift = Language{
 		{Kind: lex.String, Open: "#", Adapt: lex.Fenced}, lex.Long(`"""`, `\(`), lex.Quoted(`"`, `\(`),
 	},
 	NeverAfter: "( < = : ! @ return try await",
+	Dialect:    &swiftDialect,
+	Names:      &swiftNames,
 	Grammar: &grammar.Grammar{
 		Parsers: grammar.Parsers{parser.GetLanguage},
 		Prepare: withoutFinalBlanks,
