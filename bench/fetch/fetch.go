@@ -159,7 +159,7 @@ func Linux(series string) string {
 // CondaTool installs a package of conda-forge, given as name=version, and gives its environment's folder.
 func CondaTool(spec string) string {
 	// An environment cannot be moved, so it is made in place and marked when whole.
-	dir := cached("conda-"+spec, func(string) {})
+	dir := cached("conda-"+strings.ReplaceAll(spec, "=", "-"), func(string) {})
 	if _, err := os.Stat(filepath.Join(dir, "complete")); err != nil {
 		run(dir, "micromamba", "create", "-q", "-y", "-p", filepath.Join(dir, "env"), "-c", "conda-forge", spec)
 		rig.Must(os.WriteFile(filepath.Join(dir, "complete"), nil, 0o644))

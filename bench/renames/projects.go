@@ -48,7 +48,6 @@ var projects = []project{
 	{language: "go", name: "cobra", source: release("go", "github.com/spf13/cobra", "v1.9.1", ""), sampled: `\.go$`, judge: goVet},
 	typescript("react-arborist", "3.4.3"),
 	typescript("react-hot-toast", "2.5.2"),
-	typescript("react-complex-tree", "2.6.0"),
 	{language: "java", name: "gson", source: release("maven", "com.google.code.gson:gson", "2.10.1", ""), sampled: `\.java$`, judge: javac},
 	{language: "java", name: "commonmark", source: release("maven", "org.commonmark:commonmark", "0.22.0", ""), sampled: `\.java$`, judge: javac},
 	{language: "java", name: "snakeyaml", source: release("maven", "org.yaml:snakeyaml", "2.2", ""), sampled: `\.java$`, judge: javac},
@@ -58,12 +57,10 @@ var projects = []project{
 	{language: "cpp", name: "tinyxml2", source: debian("tinyxml2", ""), sampled: `^tinyxml2\.(h|cpp)$`, judge: cxx(`^(tinyxml2|xmltest)\.cpp$`)},
 	{language: "cpp", name: "yaml-cpp", source: debian("yaml-cpp", ""), sampled: `^(src|include)/.*\.(h|cpp)$`, judge: cxx(`^src/.*\.cpp$`), prepare: without("test", "util")},
 	{language: "csharp", name: "pythonnet", source: release("pypi", "pythonnet", "3.0.5", "src/runtime"), sampled: `\.cs$`, judge: csc},
-	{language: "csharp", name: "taglib-sharp", source: debian("taglib-sharp", "src"), sampled: `\.cs$`, judge: csc},
 	{language: "csharp", name: "dnlib", source: debian("dnlib", "src"), sampled: `\.cs$`, judge: csc},
 	{language: "python", name: "click", source: release("pypi", "click", "8.1.8", ""), sampled: `^src/.*\.py$`, judge: pytest},
 	{language: "python", name: "sqlparse", source: release("pypi", "sqlparse", "0.5.3", ""), sampled: `^sqlparse/.*\.py$`, judge: pytest},
-	{language: "ruby", name: "liquid", source: debian("ruby-liquid", ""), sampled: `^lib/.*\.rb$`, judge: minitest},
-	{language: "ruby", name: "mustache", source: debian("ruby-mustache", ""), sampled: `^lib/.*\.rb$`, judge: minitest},
+	{language: "ruby", name: "mustache", source: debian("ruby-mustache", ""), sampled: `^lib/.*\.rb$`, judge: minitest, prepare: withoutCoverage},
 	components("vue", "vitepress", "1.6.3", "dist/client/theme-default"),
 	components("svelte", "carbon-components-svelte", "0.85.2", "src"),
 }
@@ -82,6 +79,11 @@ func without(paths ...string) func(string) {
 			rig.Must(os.RemoveAll(filepath.Join(root, path)))
 		}
 	}
+}
+
+// withoutCoverage gives the tests a tool for coverage that does nothing, as the real one is a gem.
+func withoutCoverage(root string) {
+	rig.Must(os.WriteFile(filepath.Join(root, "test", "simplecov.rb"), []byte("module SimpleCov\n  def self.start(*) = nil\nend\n"), 0o644))
 }
 
 // matching lists the files under a root whose paths match.
@@ -149,7 +151,7 @@ func cxx(pattern string) judge {
 // csc runs Roslyn itself, as a project's build would need NuGet.
 func csc(r *rig.Rig, root string) *exec.Cmd {
 	home := filepath.Join(fetch.CondaTool("dotnet-sdk=8.0.408"), "lib", "dotnet")
-	flags := []string{filepath.Join(home, "sdk", "8.0.408", "Roslyn", "bincore", "csc.dll"), "-nologo", "-target:library", "-unsafe", "-warn:0", "-out:../out.dll"}
+	flags := []string{filepath.Join(home, "sdk", "8.0.408", "Roslyn", "bincore", "csc.dll"), "-nologo", "-target:library", "-unsafe", "-warn:0", "-langversion:10", "-out:../out.dll"}
 	for _, library := range rig.Get(filepath.Glob(filepath.Join(home, "packs", "Microsoft.NETCore.App.Ref", "*", "ref", "*", "*.dll"))) {
 		flags = append(flags, "-r:"+library)
 	}

@@ -14,6 +14,7 @@ import (
 	"pith/internal/change/edit"
 	"pith/internal/change/validate"
 	"pith/internal/find/pathmatch"
+	"pith/internal/find/references"
 	"pith/internal/keep/editlog"
 	"pith/internal/task/refactor"
 	"pith/internal/task/verify"
@@ -52,11 +53,12 @@ func (p *Project) Edit(ctx context.Context, r EditRequest) (none EditResult, err
 		}
 	}
 	planner := p.planner()
-	renameSteps, left, err := planner.PlanRenames(ctx, r.Renames)
+	renames, err := planner.PlanRenames(ctx, r.Renames)
 	if err != nil {
 		return none, err
 	}
-	r.Steps = append(renameSteps, r.Steps...)
+	onlyRenames := len(renames.Outcomes) > 0 && len(r.Steps) == 0
+	r.Steps = renames.Around(r.Steps, p.Workspace)
 	removals := planner.PlanRemovals(ctx, r.Steps)
 	result, err := p.editor(ctx).Apply(ctx, r.Request)
 	if missing, ok := errors.AsType[*edit.MissingError](err); ok {
@@ -65,7 +67,11 @@ func (p *Project) Edit(ctx context.Context, r EditRequest) (none EditResult, err
 	if err != nil {
 		return none, err
 	}
-	result.Left = left
+	result.Renames, result.Left = renames.Outcomes, renames.Left
+	// A type's new name changes the signatures that name it, but none of their calls.
+	for i := 0; onlyRenames && i < len(result.Files); i++ {
+		result.Files[i].Signatures = nil
+	}
 	if err := planner.AddLeftovers(ctx, result, removals); err != nil {
 		p.Notice("the uses of what was removed could not be found: " + err.Error())
 	}
@@ -109,7 +115,14 @@ func (r EditResult) Shown() (shown []Shown) {
 }
 
 func (p *Project) planner() refactor.Planner {
-	return refactor.Planner{Files: p.Files(), View: p.freshView, Imports: p.Imports(), Notify: p.Notice}
+	return refactor.Planner{Files: p.Files(), View: p.freshView, Imports: p.Imports(), Notify: p.Notice, Refine: p.refineIfAllowed}
+}
+
+func (p *Project) refineIfAllowed(ctx context.Context, found *references.Result) (server string, err error) {
+	if err := p.Allows(Runs); err != nil {
+		return "", err
+	}
+	return p.refine(ctx, found)
 }
 
 func (p *Project) editor(ctx context.Context) *edit.Editor {

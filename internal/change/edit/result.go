@@ -19,6 +19,8 @@ type Result struct {
 	DryRun bool         `json:"dry_run,omitempty"`
 	Undoes int64        `json:"undoes,omitempty"`
 	Files  []FileResult `json:"files"`
+	// Renames says of each rename whether it is whole.
+	Renames []Renamed `json:"renames,omitempty"`
 	// Left holds the possible references that a rename did not touch, and the uses of what was deleted.
 	Left      []Uses     `json:"left,omitempty"`
 	Rewritten *Rewritten `json:"rewritten,omitempty"`
@@ -93,14 +95,21 @@ func (r *Result) Render(page *budget.Page) {
 	}
 	// A move is told once, under its new path.
 	files := slices.DeleteFunc(slices.Clone(r.Files), func(f FileResult) bool { return f.MovedTo != "" && f.MovedFrom == "" && f.Lines == "" })
+	var verdicts string
+	for _, rename := range r.Renames {
+		verdicts += rename.verdict()
+	}
 	if len(files) == 1 {
-		page.Must(r.outcome() + ": " + files[0].summary(true))
+		page.Must(r.outcome() + ": " + files[0].summary(len(r.Renames) == 0) + verdicts)
 	} else if len(files) == 0 {
-		page.Must("no change: the files already hold that text")
+		page.Must("no change: the files already hold that text" + verdicts)
 	} else {
-		page.Must(r.outcome() + ": " + text.Plural(len(files), "file"))
+		page.Must(r.outcome() + ": " + text.Plural(len(files), "file") + verdicts)
 	}
 	r.renderProblems(page)
+	for _, rename := range r.Renames {
+		rename.render(page)
+	}
 	r.renderUses(page)
 	if len(files) > 1 {
 		// Beyond a handful, the lines alone say enough.

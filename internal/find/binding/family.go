@@ -372,6 +372,10 @@ func (r *Resolver) foreignBases(d def) (names []string) {
 	if scope := d.place().scope(); scope.Kind == facts.ExtensionScope && scope.Bases != 0 && !d.u.dialect.Overloads {
 		owners = values{{kind: typeValue, def: def{u: d.u}, body: d.binding().Scope}}
 	}
+	return r.foreignBasesOf(owners, d)
+}
+
+func (r *Resolver) foreignBasesOf(owners values, d def) (names []string) {
 	for _, owner := range owners {
 		for _, base := range r.lineage(owner) {
 			name := base.typeName()

@@ -71,6 +71,8 @@ type Result struct {
 	RuledOut []binding.Use
 
 	Resolver *binding.Resolver
+
+	allMentions bool
 }
 
 // Find lists the references to the symbols that a name path names, in one
@@ -84,6 +86,12 @@ func Find(ctx context.Context, resolver *binding.Resolver, namePath, definingFil
 	if len(definitions) > 0 {
 		found.Name = definitions[0].Name
 	}
+	return found, found.search(ctx)
+}
+
+// To lists the references to some definitions of one name, with every string and comment however common the word.
+func To(ctx context.Context, resolver *binding.Resolver, definitions []binding.Definition) (*Result, error) {
+	found := &Result{Name: definitions[0].Name, Definitions: definitions, Resolver: resolver, allMentions: true}
 	return found, found.search(ctx)
 }
 

@@ -89,7 +89,7 @@ func (s *searcher) addUses(targets []binding.Definition) error {
 
 func (s *searcher) addWords(ctx context.Context) error {
 	paths := slices.DeleteFunc(slices.Clone(s.Resolver.FilesWith(s.Name)), source.IsLockFile)
-	if len(paths) > maxMentioning && s.hasUses() {
+	if len(paths) > maxMentioning && !s.allMentions && s.hasUses() {
 		all := len(paths)
 		paths = slices.DeleteFunc(paths, func(file string) bool { return !s.mayHoldUses(file) })
 		s.Unsearched = all - len(paths)

@@ -118,7 +118,7 @@ func quoted(file *binding.File, line int) string {
 // placesOf lists the lines with some references, the certain first.
 func (p Planner) placesOf(found *references.Result, keep func(references.Reference) bool) edit.Uses {
 	uses := edit.Uses{Symbol: found.Name, Places: []edit.Place{}}
-	for _, kind := range []references.Kind{references.Certain, references.Possible} {
+	for _, kind := range []references.Kind{references.Certain, references.Possible, references.InString, references.InComment} {
 		for _, file := range found.Files {
 			lastLine := 0
 			for _, reference := range file.References {

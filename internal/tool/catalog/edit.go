@@ -25,7 +25,10 @@ type editArgs struct {
 	Regex      string     `arg:"regex,rare" doc:"A regular expression, to replace wherever it matches. new_string may use its groups, as $1."`
 	Before     string     `arg:"before,rare" doc:"A definition, to insert new_string before it and its doc comment."`
 	After      string     `arg:"after,rare" help:"symbol to insert after" doc:"A definition, to insert new_string after it."`
-	RenameTo   string     `arg:"rename_to,rare" doc:"A new name for symbol and its certain references."`
+	RenameTo   string     `arg:"rename_to,rare" doc:"A new name for symbol, for what overrides or implements it, and for their certain references. The reply's first line says whether the rename is whole."`
+	Possible   string     `arg:"possible,unlisted" enum:"rename,refuse" doc:"What a rename does with possible uses, which it otherwise lists and leaves: rename takes them, also after the rest was written, and refuse writes nothing unless the rename is whole."`
+	Only       []string   `arg:"only,names,unlisted" doc:"The possible uses to rename, each a path or path:line."`
+	Precise    bool       `arg:"precise,unlisted" doc:"Have the language server settle a rename's possible uses. The project must be trusted."`
 	Verify     bool       `arg:"verify" help:"then validate" doc:"Then check all that has changed, as validate does."`
 	Tests      bool       `arg:"tests,unlisted" doc:"As verify, and run the tests that reach the changes."`
 	ReplaceAll bool       `arg:"replace_all,rare" doc:"Replace every match."`
@@ -73,6 +76,11 @@ var editTool = tool.Define(tool.Spec{
 	Effect: engine.Reads | engine.Writes,
 	Main:   true,
 }, func(ctx context.Context, p *engine.Project, a editArgs) (engine.Result, error) {
+	if len(a.Only) > 0 && a.Possible == refactor.RefusePossible {
+		return nil, engine.Usagef("only chooses possible uses to rename, so it cannot come with possible=refuse")
+	} else if len(a.Only) > 0 {
+		a.Possible = refactor.RenamePossible
+	}
 	request := engine.EditRequest{Request: edit.Request{Summary: a.summary(), Tags: a.Tags, DryRun: a.DryRun}, Verify: a.Verify, Tests: a.Tests}
 	if a.Pattern != "" || a.Regex != "" && (a.Regex != "false" || a.OldString == "") {
 		rewrite, err := a.rewrite()
@@ -87,7 +95,7 @@ var editTool = tool.Define(tool.Spec{
 			return nil, engine.Usagef("%s: %v", cmp.Or(item.label, "edit"), err)
 		}
 		if request.Steps = append(request.Steps, steps...); item.RenameTo != "" {
-			request.Renames = append(request.Renames, refactor.Rename{Symbol: item.Symbol, Path: item.FilePath, To: item.RenameTo})
+			request.Renames = append(request.Renames, refactor.Rename{Symbol: item.Symbol, Path: item.FilePath, To: item.RenameTo, Possible: a.Possible, Only: a.Only, Precise: a.Precise})
 		}
 	}
 	return p.Edit(ctx, request)

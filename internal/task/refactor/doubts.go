@@ -1,0 +1,137 @@
+package refactor
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"pith/internal/base/next"
+	"pith/internal/base/scan"
+	"pith/internal/base/syntax"
+	"pith/internal/base/text"
+	"pith/internal/base/words"
+	"pith/internal/base/workspace"
+	"pith/internal/change/edit"
+	"pith/internal/find/binding"
+	"pith/internal/find/imports"
+	"pith/internal/find/references"
+)
+
+// doubts says what may still depend on the old name, beyond the possible uses.
+func (p Planner) doubts(one *renaming) (doubts []string) {
+	const mostNamed = 5
+	resolver, target, name := one.found.Resolver, one.family[0], one.found.Name
+	var reason string
+	for _, member := range one.family {
+		if why, _ := resolver.OutsideUse(member); reason == "" {
+			reason = cmp.Or(why, resolver.OutsideUseBySubtype(member))
+		}
+	}
+	if reason != "" {
+		doubts = append(doubts, fmt.Sprintf("check what relies on the name %s: %s", name, reason))
+	}
+	var unread, lookups []string
+	for _, file := range one.found.Unread {
+		if imports.Family(resolver.View.Language(file)) == target.File.Family {
+			unread = append(unread, p.fileName(file)+" (it could not be parsed)")
+		}
+	}
+	if unread = append(unread, p.skippedWith(resolver, target)...); len(unread) > 0 {
+		doubts = append(doubts, fmt.Sprintf("%s is left as it is in %s", name, text.SomeOf(unread, mostNamed)))
+	}
+	one.each(func(file references.File, r references.Reference) {
+		if r.Kind == references.InString && one.mayLookUp(file, r) || r.Kind == references.Possible && r.Start == r.End && target.IsMember() {
+			lookups = append(lookups, p.where(r.Path, r.Line))
+		}
+	})
+	if len(lookups) > 0 {
+		doubts = append(doubts, fmt.Sprintf("check what may look %s up by name: %s", name, text.SomeOf(slices.Compact(lookups), mostNamed)))
+	}
+	// An autoloader finds a class by its file's name, but a require names the path.
+	if moved := movedWith(target, one.To); moved != "" && target.File.Outline.Language == "php" {
+		doubts = append(doubts, "the file may have to bear its class's name: "+next.Edit.With("file_path", target.File.Path, "move_to", moved).String())
+	}
+	return doubts
+}
+
+func (p Planner) fileName(file string) string {
+	if p.withheld(file) {
+		return "an excluded file"
+	}
+	return file
+}
+
+// skippedWith describes the files of a symbol's language that the index passes over, and that hold its name.
+func (p Planner) skippedWith(resolver *binding.Resolver, target binding.Definition) (files []string) {
+	for _, skip := range resolver.View.Skipped() {
+		if skip.Reason == workspace.Symlink || skip.Reason == workspace.Special || imports.Family(syntax.Detect(skip.Path, nil)) != target.File.Family {
+			continue
+		}
+		var content []byte
+		info, err := p.Files.Workspace.Stat(skip.Path)
+		if err == nil && info.Size() <= edit.MaxFileBytes {
+			content, err = resolver.View.Bytes(skip.Path)
+		}
+		if decoded, _, isText := text.Decode(content); isText {
+			content = decoded
+		}
+		switch places := binding.Occurrences(content, target.Name); {
+		case err != nil || info.Size() > edit.MaxFileBytes:
+			files = append(files, fmt.Sprintf("%s (%s, and not read)", p.fileName(skip.Path), skip.Reason))
+		case len(places) > 0:
+			files = append(files, fmt.Sprintf("%s (%s, %s)", p.fileName(skip.Path), skip.Reason, text.Plural(len(places), "place")))
+		}
+	}
+	return files
+}
+
+// templates are the files whose markup may name a program's members.
+const templates = ".erb .haml .slim .jbuilder .jinja .jinja2 .j2 .twig .hbs .ejs .pug .tmpl .gohtml .cshtml .razor .xaml .axaml .aspx .jsp .fxml .storyboard .xib"
+
+// mayLookUp reports whether a string or a template may reach the symbol when the program runs.
+func (one *renaming) mayLookUp(file references.File, r references.Reference) bool {
+	target, line := one.family[0], file.Lines.Line(r.Line)
+	before, after := file.Text[file.Lines.Offset(r.Line):r.Start], file.Text[r.End:]
+	if words.Among(path.Ext(r.Path), templates) {
+		return true
+	}
+	if path.Ext(r.Path) == ".html" && (bytes.Contains(line, []byte("{{")) || bytes.Contains(line, []byte("{%")) || bytes.Contains(line, []byte(`)="`)) || bytes.Contains(line, []byte(`]="`))) {
+		return true
+	}
+	// A path such as "shop.cart.Cart" or "shop.cart:main" starts a string or a value, with no blank in it.
+	if qualifier := bytes.TrimRight(before, `.:#\$+`); len(qualifier) < len(before) && (file.Family != target.File.Family || endsLiteral(after) || bytes.HasPrefix(after, []byte("."))) {
+		start := len(qualifier)
+		for start > 0 && scan.IsWordByte(qualifier[start-1]) {
+			start--
+		}
+		if one.isQualifiedBy(string(qualifier[start:])) && (file.Family != target.File.Family || startsLiteral(qualifier)) {
+			return true
+		}
+	}
+	dialect := syntax.Dialect(file.Outline.Language)
+	return file.Family == target.File.Family && dialect != nil && dialect.Dynamic && len(before) > 0 && isQuote(before[len(before)-1]) && endsLiteral(after)
+}
+
+func isQuote(c byte) bool { return c == '"' || c == '\'' || c == '`' }
+
+func endsLiteral(after []byte) bool { return len(after) > 0 && isQuote(after[0]) }
+
+// startsLiteral reports whether a text ends in a quote and a path.
+func startsLiteral(before []byte) bool {
+	before = bytes.TrimRightFunc(before, func(c rune) bool { return c > 0x7f || scan.IsWordByte(byte(c)) || strings.ContainsRune(`.:#\`, c) })
+	return len(before) > 0 && isQuote(before[len(before)-1])
+}
+
+// isQualifiedBy reports whether a word is that of the type, module or package that holds one of the family.
+func (one *renaming) isQualifiedBy(word string) bool {
+	return word != "" && slices.ContainsFunc(one.family, func(d binding.Definition) bool {
+		if owner := strings.TrimSuffix(d.Qualified, "."+d.Name); owner != d.Qualified {
+			return strings.HasSuffix("."+owner, "."+word)
+		}
+		stem, _, _ := strings.Cut(path.Base(d.File.Path), ".")
+		return word == stem || word == path.Base(path.Dir(d.File.Path)) || strings.HasSuffix("."+d.File.Outline.Package, "."+word)
+	})
+}
