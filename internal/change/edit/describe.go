@@ -10,6 +10,7 @@ import (
 	"pith/internal/base/linediff"
 	"pith/internal/base/parallel"
 	"pith/internal/base/secret"
+	"pith/internal/base/scan"
 	"pith/internal/base/symboldiff"
 	"pith/internal/base/syntax"
 	"pith/internal/base/text"
@@ -107,8 +108,17 @@ func (e *Editor) newErrors(ctx context.Context, path string, oldText, newText []
 	}
 	_, earlier := e.Check(ctx, path, oldText)
 	known, oldLines, newLines := map[string]int{}, text.NewLines(oldText), text.NewLines(newText)
+	marks := func(line []byte) []byte {
+		return slices.DeleteFunc(slices.Clone(line), scan.IsWordByte)
+	}
 	for _, problem := range earlier {
-		known[key(oldLines, problem)]++
+		// A line in which only words changed, as in a rename, keeps the errors that it had.
+		at := slices.IndexFunc(now, func(other syntax.Error) bool { return other.Line == problem.Line })
+		if at >= 0 && oldLines.Count() == newLines.Count() && slices.Equal(marks(oldLines.Line(problem.Line)), marks(newLines.Line(problem.Line))) {
+			now = slices.Delete(slices.Clone(now), at, at+1)
+		} else {
+			known[key(oldLines, problem)]++
+		}
 	}
 	for _, problem := range now {
 		if known[key(newLines, problem)]--; known[key(newLines, problem)] < 0 {

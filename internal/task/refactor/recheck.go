@@ -92,7 +92,7 @@ func (p Planner) recheck(one *renaming, before *binding.Resolver, after *draft) 
 		}
 	}
 	if len(family) == 0 {
-		return fmt.Errorf("%s cannot be declared there, as with a keyword", one.To)
+		return fmt.Errorf("%s would not be a declared name there", one.To)
 	}
 	isOwn := func(path string, offset int) bool {
 		old, by := after.before(path, offset)

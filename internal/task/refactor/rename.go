@@ -16,6 +16,7 @@ import (
 	"pith/internal/base/syntax/decl"
 	"pith/internal/base/syntax/facts"
 	"pith/internal/base/text"
+	"pith/internal/base/words"
 	"pith/internal/base/workspace"
 	"pith/internal/change/edit"
 	"pith/internal/find/binding"
@@ -125,6 +126,9 @@ func (p Planner) planRename(ctx context.Context, resolver *binding.Resolver, ren
 	}
 	if !isIdentifier(target.Name) || !isIdentifier(rename.To) {
 		return nil, fmt.Errorf("cannot rename %q to %q: both must be plain names, with no owner or blank", target.Name, rename.To)
+	}
+	if dialect := syntax.Dialect(target.File.Outline.Language); dialect != nil && words.Among(rename.To, dialect.Reserved) && (!dialect.ReservedMembers || !target.IsMember()) {
+		return nil, fmt.Errorf("cannot rename %s: %s is a reserved word; choose another name", target.Qualified, rename.To)
 	}
 	if target.Name == rename.To {
 		return nil, fmt.Errorf("%s has that name already", target.Qualified)
@@ -291,6 +295,9 @@ func (p Planner) where(file string, line int) string {
 func (p Planner) describe(d binding.Definition) string {
 	if p.withheld(d.File.Path) {
 		return "a definition in an excluded file"
+	}
+	if d.Binding().Kind == facts.Import {
+		return "what " + d.File.Path + " imports"
 	}
 	return fmt.Sprintf("%s (%s:%d)", d.Qualified, d.File.Path, d.Line)
 }

@@ -72,6 +72,9 @@ type Dialect struct {
 	Prelude string
 	// PreludeLanguage is the language of that text, where several share the dialect.
 	PreludeLanguage string
+	// Reserved are the words that cannot be names, though with ReservedMembers a member may bear one.
+	Reserved        string
+	ReservedMembers bool
 	// Builtins are further names that every file sees.
 	Builtins string
 	// Wrappers are library types that pass for their first type argument, as Box or Optional do.

@@ -11,9 +11,13 @@ var cDialect = facts.Dialect{
 	Extensions:       true,
 	Overloads:        true,
 	CallMember:       "operator()",
-	Builtins:         "std",
-	Wrappers:         "reference_wrapper",
-	InertBases:       "Test TestWithParam enable_shared_from_this true_type false_type integral_constant",
+	Reserved: `
+		auto bool break case catch char class const constexpr continue default delete do double else enum explicit extern false float for
+		friend goto if inline int long mutable namespace new operator private protected public register return short signed sizeof static
+		struct switch template this throw true try typedef typename union unsigned using virtual void volatile while`,
+	Builtins:   "std",
+	Wrappers:   "reference_wrapper",
+	InertBases: "Test TestWithParam enable_shared_from_this true_type false_type integral_constant",
 	Conventional: `begin end cbegin cend swap get what lock unlock try_lock push_back allocate deallocate
 		value_type size_type difference_type pointer reference iterator const_iterator iterator_category is_transparent result_type
 		SetUp TearDown SetUpTestSuite TearDownTestSuite SetUpTestCase TearDownTestCase`,

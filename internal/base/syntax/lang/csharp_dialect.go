@@ -25,6 +25,11 @@ var csharpDialect = facts.Dialect{
 		return nil
 	},
 	Respell: func(_, _, newName string) string { return cmp.Or(strings.TrimSuffix(newName, "Attribute"), newName) },
+	Reserved: `
+		abstract as base bool break byte case catch char checked class const continue decimal default delegate do double else enum event
+		explicit extern false finally fixed float for foreach goto if implicit in int interface internal is lock long namespace new null object
+		operator out override params private protected public readonly ref return sbyte sealed short sizeof static string struct switch this
+		throw true try typeof uint ulong unchecked unsafe ushort using virtual void volatile while`,
 	Conventional: `
 		GetEnumerator MoveNext Current GetAsyncEnumerator MoveNextAsync Deconstruct GetAwaiter GetResult IsCompleted OnCompleted GetPinnableReference
 		ConfigureServices InvokeAsync OnGet OnPost OnGetAsync OnPostAsync Awake FixedUpdate LateUpdate OnEnable OnDisable OnDestroy OnGUI`,

@@ -19,6 +19,9 @@ var goDialect = facts.Dialect{
 	PlainResults: true,
 	IsPlain:      isPlainGoPackage,
 	Unknowns:     "any",
+	Reserved: `
+		break case chan const continue default defer else fallthrough for func go goto if import interface map package range return select
+		struct switch type var`,
 	Builtins: `
 		bool byte cap clear close comparable complex complex64 complex128 copy delete false float32 float64 imag int int8 int16 int32
 		int64 iota len make new panic print println real recover rune string true uint uint8 uint16 uint32 uint64 uintptr`,

@@ -10,6 +10,10 @@ var javaDialect = facts.Dialect{
 	Overloads:    true,
 	PlainResults: true,
 	Classes:      true,
+	Reserved: `
+		abstract assert boolean break byte case catch char class const continue default do double else enum extends false final finally float
+		for goto if implements import instanceof int interface long native new null package private protected public return short static
+		strictfp super switch synchronized this throw throws transient true try void volatile while`,
 	Conventional: "readObject writeObject readObjectNoData getMessage getLocalizedMessage getCause fillInStackTrace printStackTrace",
 	InertMarks: `
 		Override Deprecated SuppressWarnings SafeVarargs FunctionalInterface Nullable NonNull Nonnull NotNull CheckForNull

@@ -17,6 +17,11 @@ var scriptDialect = facts.Dialect{
 	Structural:      true,
 	CallMember:      scriptCallMember,
 	Wrappers:        "Promise PromiseLike Ref",
+	ReservedMembers: true,
+	Reserved: `
+		await break case catch class const continue debugger default delete do else enum export extends false finally for function if
+		implements import in instanceof interface let new null package private protected public return static super switch this throw true try
+		typeof var void while with yield`,
 	Conventional:    "children handleEvent key next ref return then toJSON toString valueOf",
 	InertBases:      "Record",
 	InertMarks:      "deprecated override",

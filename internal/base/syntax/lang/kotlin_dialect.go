@@ -18,8 +18,11 @@ var kotlinDialect = facts.Dialect{
 	MarksOverrides: true,
 	CallMember:     "invoke",
 	Unknowns:       "Any",
-	Builtins:       "field Boolean Char Double Float Int Long Nothing Unit String",
-	InertMarks:     "Deprecated Suppress JvmStatic JvmField JvmOverloads JvmSynthetic JvmInline Throws Volatile Synchronized Transient OptIn PublishedApi Composable",
+	Reserved: `
+		as break class continue do else false for fun if in interface is null object package return super this throw true try typealias typeof
+		val var when while`,
+	Builtins:   "field Boolean Char Double Float Int Long Nothing Unit String",
+	InertMarks: "Deprecated Suppress JvmStatic JvmField JvmOverloads JvmSynthetic JvmInline Throws Volatile Synchronized Transient OptIn PublishedApi Composable",
 	// Java's accessors are properties in Kotlin.
 	ForeignSpellings: func(name string) []string {
 		if property := kotlinPropertyOf(name); property != name {

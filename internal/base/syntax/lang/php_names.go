@@ -12,13 +12,18 @@ import (
 )
 
 var phpDialect = facts.Dialect{
-	Sharing:    facts.ByNamespace,
-	Dynamic:    true,
-	FoldCase:   facts.Functions | facts.Types,
-	CallMember: "__invoke",
-	Unknowns:   "stdClass",
-	InertMarks: "Override ReturnTypeWillChange Deprecated AllowDynamicProperties",
-	InertBases: "Countable IteratorAggregate Iterator ArrayAccess Stringable JsonSerializable stdClass",
+	Sharing:         facts.ByNamespace,
+	Dynamic:         true,
+	FoldCase:        facts.Functions | facts.Types,
+	CallMember:      "__invoke",
+	Unknowns:        "stdClass",
+	InertMarks:      "Override ReturnTypeWillChange Deprecated AllowDynamicProperties",
+	InertBases:      "Countable IteratorAggregate Iterator ArrayAccess Stringable JsonSerializable stdClass",
+	ReservedMembers: true,
+	Reserved: `
+		abstract and array as break callable case catch class clone const continue declare default do echo else empty eval exit extends final
+		finally fn for foreach function global goto if implements include instanceof interface isset list match namespace new or print private
+		protected public require return static switch throw trait try unset use var while xor yield`,
 	Conventional: `count getIterator current key next rewind valid offsetExists offsetGet offsetSet offsetUnset jsonSerialize
 		serialize unserialize`,
 }

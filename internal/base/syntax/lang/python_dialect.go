@@ -12,6 +12,9 @@ var pythonDialect = facts.Dialect{
 		staticmethod classmethod property getter setter deleter cached_property abstractmethod overload override final dataclass
 		cache lru_cache wraps contextmanager asynccontextmanager deprecated total_ordering`,
 	InertBases: "object Generic Protocol ABC NamedTuple TypedDict",
+	Reserved: `
+		False None True and as assert async await break class continue def del elif else except finally for from global if import in is lambda
+		nonlocal not or pass raise return try while with yield`,
 	Builtins: `
 		abs all any ascii bin bool breakpoint bytearray callable chr classmethod compile complex delattr dir divmod eval exec float
 		format getattr globals hasattr hash help hex id input int isinstance issubclass len locals map memoryview object oct ord pow

@@ -19,11 +19,15 @@ var (
 )
 
 var rubyDialect = facts.Dialect{
-	Sharing:      facts.ByNamespace,
-	ImplicitSelf: true,
-	Dynamic:      true,
-	ClassSpace:   rubyClass.methods | rubyClass.setters | rubyClass.variables,
-	InertBases:   "Object BasicObject Struct Data Comparable Enumerable",
+	Sharing:         facts.ByNamespace,
+	ImplicitSelf:    true,
+	Dynamic:         true,
+	ClassSpace:      rubyClass.methods | rubyClass.setters | rubyClass.variables,
+	InertBases:      "Object BasicObject Struct Data Comparable Enumerable",
+	ReservedMembers: true,
+	Reserved: `
+		alias and begin break case class def do else elsif end ensure false for if in module next nil not or redo rescue retry return self
+		super then true undef unless until when while yield`,
 	Conventional: `to_s to_str to_a to_ary to_h to_hash to_i to_int to_f to_sym to_proc to_io to_path to_json as_json inspect hash eql? equal? each call coerce succ
 		method_missing respond_to_missing? respond_to? const_missing included extended prepended inherited method_added initialize_copy initialize_dup
 		initialize_clone marshal_dump marshal_load deconstruct deconstruct_keys message close read write setup teardown new name freeze dup clone`,

@@ -11,7 +11,10 @@ var rustDialect = facts.Dialect{
 	Derefs:      true,
 	Wrappers:    "Box Rc Arc Cow Pin Ref RefMut MutexGuard RwLockReadGuard RwLockWriteGuard ManuallyDrop Lazy LazyLock LazyCell Deref",
 	InertMarks:  "Clone Copy Debug Default PartialEq Eq PartialOrd Ord Hash cfg_attr",
-	Builtins:    "None drop Send Sync Sized Fn FnMut FnOnce Drop Clone Copy Default From Into TryFrom TryInto AsRef AsMut ToString ToOwned PartialEq Eq PartialOrd Ord Extend",
+	Reserved: `
+		Self abstract as async await box break const continue crate do dyn else enum extern false final fn for if impl in let loop macro match
+		mod move mut override priv pub ref return self static struct super trait true try type typeof unsafe use virtual where while yield`,
+	Builtins: "None drop Send Sync Sized Fn FnMut FnOnce Drop Clone Copy Default From Into TryFrom TryInto AsRef AsMut ToString ToOwned PartialEq Eq PartialOrd Ord Extend",
 
 	MarksOverrides: true,
 	// Types are written as traits, which hold their methods themselves.

@@ -11,6 +11,9 @@ var scalaDialect = facts.Dialect{
 	Classes:      true,
 	CallMember:   "apply",
 	Unknowns:     "Any AnyRef Dynamic",
+	Reserved: `
+		abstract case catch class def do else enum export extends false final finally for given if implicit import lazy match new null object
+		override package private protected return sealed super then this throw trait true try type val var while with yield`,
 	Builtins:     "Boolean Char Double Float Int Long Nothing Unit String None Nil implicit",
 	Conventional: "update map flatMap foreach withFilter toString equals hashCode canEqual",
 	InertMarks:   "deprecated inline tailrec volatile transient throws nowarn SuppressWarnings",

@@ -12,6 +12,10 @@ var swiftDialect = facts.Dialect{
 	Classes:      true,
 	CallMember:   "callAsFunction",
 	Unknowns:     "Any AnyObject",
+	Reserved: `
+		as break case catch class continue default defer deinit do else enum extension fallthrough false for func guard if import in init inout
+		internal is let nil operator private protocol public repeat return self static struct subscript super switch throw throws true try
+		typealias var where while`,
 	Builtins:     "Bool Double Float Int String Void newValue oldValue self _",
 	Spellings:    func(name string) []string { return []string{"$" + name, "_" + name} },
 	Respell:      func(written, _, newName string) string { return written[:1] + newName },
