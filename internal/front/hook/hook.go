@@ -167,7 +167,12 @@ const hintTokens, findingTokens = 200, 400
 
 func (a *handler) locate(ctx context.Context) (any, error) {
 	a.caller.Unrecorded = true // no code is sent
-	reply, err := a.caller.Call(ctx, tool.Request{Tool: catalog.LocateIssue, Args: map[string]any{"text": a.Prompt}, JSON: true})
+	prompt := a.Prompt
+	// Gemini CLI puts what a hook said at the session's start before the first prompt.
+	if _, own, found := strings.Cut(prompt, "</hook_context>"); found && strings.HasPrefix(prompt, "<hook_context>") {
+		prompt = own
+	}
+	reply, err := a.caller.Call(ctx, tool.Request{Tool: catalog.LocateIssue, Args: map[string]any{"text": prompt}, JSON: true})
 	if err != nil {
 		return nil, err
 	}
