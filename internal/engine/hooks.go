@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -40,15 +41,16 @@ func (p *Project) RecordExternalEdit(ctx context.Context, e ExternalEdit) (none 
 		return none, err
 	}
 	result := ExternalResult{Message{external.Change.Path}, edit.Result{Files: []edit.FileResult{external.FileResult}}}
-	if err := p.planner().AddCallers(ctx, &result.Findings); err != nil {
-		return none, err
+	// The edit is recorded by now, and its syntax errors are worth telling in any case.
+	planner := p.planner()
+	if err := errors.Join(planner.AddCallers(ctx, &result.Findings), planner.AddDangling(ctx, &result.Findings, external)); err != nil {
+		p.Notice("the uses of what changed could not be found: " + err.Error())
 	}
 	file := &result.Findings.Files[0]
 	file.Signatures = slices.DeleteFunc(file.Signatures, func(change edit.SignatureChange) bool {
 		return change.Callers != nil && len(change.Callers.Places)+change.Callers.Hidden == 0
 	})
-	err = p.planner().AddDangling(ctx, &result.Findings, external)
-	return result, err
+	return result, nil
 }
 
 // Places is where the fix for an issue probably belongs.
