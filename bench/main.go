@@ -17,6 +17,7 @@ import (
 	"pith/bench/renames"
 	"pith/bench/rig"
 	"pith/bench/soak"
+	"pith/bench/verifying"
 )
 
 type suite struct {
@@ -38,6 +39,10 @@ var suites = []suite{
 	{"semantic", "embedding the Go tree, and searching it by meaning", runSemantic},
 	{"hook", "each of a client's hooks, as a whole process", runHook},
 	{"editing", "edit and undo beside sed, and the history of 100,000 entries", editing.Run},
+	{"type-errors", "[SEEDS] [LANGUAGE…]: seeded type errors that validate reports, against each project's checker", verifying.Types},
+	{"faults", "[SEEDS] [LANGUAGE…] [with-types]: seeded faults that validate's tests catch, and their time beside the suite's", verifying.Faults},
+	{"validate", "[RUNS] [LANGUAGE…]: the time that validate adds to its checkers'", verifying.Overhead},
+	{"patterns", "[LANGUAGE…] [differences]: 30 patterns beside ast-grep, and an edit's tokens beside sed's", verifying.Patterns},
 	{"symbols", "the speed of find_symbol and impact", references.Speed},
 	{"definitions", "[LANGUAGE…] [differences]: outlines against go/ast, Python's ast, the TypeScript compiler and ctags", definitions.Run},
 	{"references", "[LANGUAGE[:RELEASE]…] [SEED]: the files that impact lists, against each language's own tools, beside git grep", references.Run},
