@@ -34,7 +34,7 @@ var corpora = []corpus{
 		"isinstance($A, $B)", "$A is None", "raise TypeError($$$)", "$D.get($K, $V)", "len($A) > 1", "self.$NAME = $NAME", "getattr($A, $B, None)",
 	}},
 	{"typescript", "*.ts", release("npm", "rxjs", "7.8.2"), []string{
-		"$S.subscribe($$$)", "new Observable($F)", "isFunction($A)", "$A === undefined", "$A?.unsubscribe()", "throw new Error($M)", "typeof $A === 'number'",
+		"$S.subscribe($$$)", "new Observable($F)", "isFunction($A)", "$A == null", "$A?.unsubscribe()", "throw new Error($M)", "typeof $A === 'number'",
 	}},
 	{"rust", "*.rs", release("crates", "regex-syntax", "0.8.5"), []string{
 		"$A.unwrap()", "Box::new($A)", "assert_eq!($A, $B)", "return Err($E)", "$V.push($X)", "$A.len() == $B", "Ok(())",
@@ -44,20 +44,26 @@ var corpora = []corpus{
 // Patterns compares the places that search finds with ast-grep's, and their times.
 func Patterns(r *rig.Rig, args []string) error {
 	peer := filepath.Join(filepath.Dir(fetch.PythonTool("ast-grep-cli==0.39.5")), "ast-grep")
-	rig.Header("Pattern", "Both", "Only pith", "Only ast-grep", "pith", "ast-grep", "pith, CPU", "ast-grep, CPU")
+	rig.Header("Pattern", "Both", "Only pith", "Of those, in a Rust macro", "Only ast-grep", "pith", "ast-grep", "pith, CPU", "ast-grep, CPU")
 	for _, c := range corpora {
 		if len(args) > 0 && !slices.Contains(args, c.language) && slices.ContainsFunc(corpora, func(c corpus) bool { return slices.Contains(args, c.language) }) {
 			continue
 		}
 		root := c.root(r)
 		rig.Run(r.Command(root, "pith", "search", "index"))
+		// ast-grep takes a macro's arguments for bare tokens, and finds no expression there.
+		var macros map[string]string
+		if c.language == "rust" {
+			macros = placesOf(rig.Run(r.Command(root, peer, "scan", "--inline-rules", "{id: macros, language: rust, rule: {kind: macro_invocation}}", "--json=stream")).Output)
+		}
 		for _, pattern := range c.patterns {
 			own, ownCost := ownPlaces(r, root, c, pattern)
 			other, otherCost := peerPlaces(r, peer, root, c, pattern)
 			onlyOwn, onlyOther := without(own, other), without(other, own)
-			rig.Row("`"+pattern+"`", len(own)-len(onlyOwn), len(onlyOwn), len(onlyOther), ownCost.wall, otherCost.wall, ownCost.cpu, otherCost.cpu)
+			outside := slices.DeleteFunc(slices.Clone(onlyOwn), func(place string) bool { return isInside(place, macros) })
+			rig.Row("`"+pattern+"`", len(own)-len(onlyOwn), len(onlyOwn), len(onlyOwn)-len(outside), len(onlyOther), ownCost.wall, otherCost.wall, ownCost.cpu, otherCost.cpu)
 			if slices.Contains(args, "differences") {
-				fmt.Printf("  only pith: %q\n  only ast-grep: %q\n", onlyOwn[:min(len(onlyOwn), 8)], onlyOther[:min(len(onlyOther), 8)])
+				fmt.Printf("  only pith: %q\n  only ast-grep: %q\n", outside[:min(len(outside), 8)], onlyOther[:min(len(onlyOther), 8)])
 			}
 		}
 	}
@@ -93,8 +99,12 @@ func peerPlaces(r *rig.Rig, peer, root string, c corpus, pattern string) (map[st
 		args[4], args = "func f() { "+pattern+" }", append(args, "--selector", "call_expression")
 	}
 	ran, took := measured(r.Command(root, peer, args...))
+	return placesOf(ran.Output), took
+}
+
+func placesOf(output string) map[string]string {
 	places := map[string]string{}
-	for line := range strings.Lines(ran.Output) {
+	for line := range strings.Lines(output) {
 		var match struct {
 			File, Text, Lines string
 			CharCount         struct{ Leading int }
@@ -104,7 +114,23 @@ func peerPlaces(r *rig.Rig, peer, root string, c corpus, pattern string) (map[st
 		column := len(string([]rune(match.Lines)[:match.CharCount.Leading])) + 1
 		places[fmt.Sprintf("%s:%d-%d:%d", filepath.ToSlash(match.File), match.Range.Start.Line+1, match.Range.End.Line+1, column)] = match.Text
 	}
-	return places, took
+	return places
+}
+
+// isInside reports whether a place's lines lie within those of any of some others.
+func isInside(place string, others map[string]string) bool {
+	read := func(place string) (file string, start, end int) {
+		file, lines, _ := strings.Cut(place, ":")
+		rig.Get(fmt.Sscanf(lines, "%d-%d", &start, &end))
+		return file, start, end
+	}
+	file, start, end := read(place)
+	for other := range others {
+		if otherFile, from, to := read(other); otherFile == file && from <= start && end <= to {
+			return true
+		}
+	}
+	return false
 }
 
 // countTokens is what an agent sends and reads to change one call everywhere. With

@@ -42,6 +42,8 @@ func TestHolesTakeWholeExpressions(t *testing.T) {
 		{"typescript", "f($$$)", "class A {\n  f(a): void {}\n}\nnew f(1); /f(2)/; const o = { f(b) {} }; c ? f(3) : 0", "f(3)"},
 		{"typescript", "$A.then($B)", "await new P(1)\n  .then(a)\n  .then(b)", "new P(1)\n  .then(a)\n  .then(b)|new P(1)\n  .then(a)"},
 		{"rust", "$A.unwrap()", "let a = &b::c::<D>()?.e.unwrap(); f(|x, y| vec![x].pop().unwrap())", "b::c::<D>()?.e.unwrap()|vec![x].pop().unwrap()"},
+		{"rust", "$A == 1", "f(|a| a.b == 1); g(|| c == 1); d | e == 1", "a.b == 1|c == 1|d | e == 1"},
+		{"python", "$A is None", "if func is None or val is None: pass", "func is None|val is None"},
 		{"rust", "Vec<$T>", "let a: Vec<Vec<(u8, u8)>>;", "Vec<Vec<(u8, u8)>>|Vec<(u8, u8)>"},
 		{"java", "log($$$)", "void log(String a) { log(a, 1); }", "log(a, 1)"},
 		{"c", "free($A)", "void free(void *p);\nif (a) free(a->b);", "free(a->b)"},

@@ -60,12 +60,25 @@ var levels = func() map[string]uint8 {
 }()
 
 const (
-	reserved = "return if elif else while for switch lambda"
-	// These are names too, in some language, so they count only before a space and an operand.
-	contextual = "case match throw raise yield defer go assert do then when unless until range let const var val with from import " +
-		"func fn def function fun sub class struct async pub static echo " + wordOperators
+	reserved      = "return if elif else while for switch"
 	wordOperators = "or and not in is instanceof as satisfies await typeof void delete sizeof mut new"
 )
+
+// contextual gives the languages of the keywords that are names elsewhere. Even
+// there they count only before a space, as some follow no rule but that.
+var contextual = map[string]string{
+	"case throw yield do class static const import try": "",
+	"func go defer range var struct type":               "go swift",
+	"raise assert with from def lambda del async":       "python notebook",
+	"let var function async":                            scripts + " swift dart csharp",
+	"let fn match pub struct move async unsafe":         "rust zig",
+	"val var fun def when":                              "kotlin scala groovy",
+	"def raise then when unless until function local":   "ruby elixir lua",
+	"function echo fn":                                  "php",
+	"assert":                                            "java dart",
+}
+
+const scripts = "javascript typescript vue svelte astro html"
 
 type token struct {
 	start, end int32
@@ -104,7 +117,7 @@ func dialectOf(language string) dialect {
 		bareTuples:  words.Among(language, "go python notebook lua ruby"),
 		isPython:    language == "python" || language == "notebook",
 		isRust:      language == "rust",
-		isScript:    words.Among(language, "javascript typescript vue svelte astro html"),
+		isScript:    words.Among(language, scripts),
 	}
 }
 
@@ -141,11 +154,15 @@ type tokenizer struct {
 	open []int32
 	// angleEnd is where the outermost list of type arguments ends.
 	angleEnd int
+	// inParameters is set between the bars of "|a, b|".
+	inParameters bool
+	wordClasses  map[string]uint8
 }
 
 // tokenize leaves out what is before an offset.
 func tokenize(language string, source []byte, from int) *code {
 	t := tokenizer{code: &code{dialect: dialectOf(language), source: source, regions: syntax.Regions(language, source), isBalanced: true}}
+	t.wordClasses = wordClassesOf(language)
 	t.tokens = make([]token, 0, len(source)/6)
 	regions, opensLine, indent := t.regions, true, lex.Indent(source)
 	for len(regions) > 0 && regions[0].End <= from {
@@ -218,7 +235,7 @@ func (t *tokenizer) classifyWord(next *token, limit int) {
 		return
 	}
 	isSpaced := len(after) == 2 && after[0] <= ' ' && strings.IndexByte("=.,):", after[1]) < 0
-	switch class := wordClasses[string(word)]; {
+	switch class := t.wordClasses[string(word)]; {
 	case class == isReserved, class == isContextual && isSpaced:
 		next.kind = keyword
 	case class == isOperator && isSpaced:
@@ -238,15 +255,25 @@ const (
 	isOperator
 )
 
-var wordClasses = func() map[string]uint8 {
+func wordClassesOf(language string) map[string]uint8 {
 	classes := map[string]uint8{}
-	for i, list := range []string{reserved, contextual, wordOperators} {
+	add := func(list string, class uint8) {
 		for word := range strings.FieldsSeq(list) {
-			classes[word] = uint8(i + 1)
+			classes[word] = class
 		}
 	}
+	for list, languages := range contextual {
+		if languages == "" && language != "go" || words.Among(language, languages) {
+			add(list, isContextual)
+		}
+	}
+	if add(reserved, isReserved); language == "go" {
+		add("case const import", isReserved)
+	} else {
+		add(wordOperators, isOperator)
+	}
 	return classes
-}()
+}
 
 func (t *tokenizer) classifyMark(next *token, limit int) {
 	at, last := int(next.start), len(t.tokens)-1
@@ -270,6 +297,10 @@ func (t *tokenizer) classifyMark(next *token, limit int) {
 	}
 	mark, follows := string(t.source[at:next.end]), t.endsOperand(last)
 	switch {
+	case mark == "|" && t.inParameters:
+		next.kind, next.level, t.inParameters = infix, assignment, false
+	case (mark == "|" || mark == "||") && !follows && (t.isRust || !t.generics):
+		next.kind, next.level, t.inParameters = prefix, assignment, mark == "|"
 	case mark == "->" && t.arrowMember:
 		next.kind, next.level = infix, member
 	case follows && touches && (mark == "++" || mark == "--" || mark == "!" || mark == "..." || mark == "?" && t.isRust):

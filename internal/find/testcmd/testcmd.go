@@ -4,6 +4,7 @@ package testcmd
 
 import (
 	"bytes"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -227,7 +228,7 @@ func (f testFile) hasOwnTarget(manifest []byte) bool {
 // python is the interpreter of the project's own environment, if it has one.
 func (f testFile) python(folder string) string {
 	for _, own := range []string{".venv/bin/python", "venv/bin/python", ".venv/Scripts/python.exe", "venv/Scripts/python.exe"} {
-		if _, err := f.view.Workspace.Root().Lstat(path.Join(folder, own)); err == nil {
+		if _, err := os.Lstat(f.view.Workspace.Abs(path.Join(folder, own))); err == nil {
 			return own
 		}
 	}

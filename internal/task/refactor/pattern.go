@@ -61,7 +61,7 @@ func (p Planner) PlanRewrite(ctx context.Context, r Rewrite) ([]edit.Step, *edit
 				continue
 			}
 			step.Names = append(step.Names, edit.Name{Offset: change.Start, Old: old, New: change.Text})
-			// The samples are the first change and the last, which differ the most.
+			// The samples are from the first file and the last, or the two ends of the only one.
 			if len(step.Names) == 1 || len(steps) == 0 && len(files) == 1 && change == file.changes[len(file.changes)-1] {
 				summary.Samples = append(summary.Samples[:min(len(summary.Samples), 1)], sampleOf(file, change))
 			}

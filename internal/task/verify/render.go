@@ -176,8 +176,10 @@ func (r *Result) testsToRun() (items []string) {
 	if tests == nil {
 		return nil
 	}
-	if tests.NotRun != "" {
+	if tests.NotRun != "" && len(tests.Runs) == 0 {
 		items = append(items, "tests not run: "+tests.NotRun)
+	} else if tests.NotRun != "" {
+		items = append(items, "more tests were not run: "+tests.NotRun)
 	}
 	for _, run := range tests.Runs {
 		if run.Status == OK {

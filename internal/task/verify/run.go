@@ -94,7 +94,7 @@ func (c *check) runTests(ctx context.Context, view *source.View, reaching []call
 			run.IsSuite = isSuite
 			tests.Runs = append(tests.Runs, run)
 			if run.Status == Fail && (n+1 < len(commands) || i+1 < len(stages) || !isSuite && len(suites) > 0) {
-				tests.NotRun = "the farther tests wait until these pass"
+				tests.NotRun = "they wait until these pass"
 			} else if time.Now().After(deadline) && run.Status == NotRun {
 				tests.NotRun = fmt.Sprintf("they took over %v; raise timeout", c.Timeout)
 			}
