@@ -42,7 +42,7 @@ func prepareJava(j *job) error {
 	j.check = func(ctx context.Context, t tree) (findings, error) {
 		found, err := j.byPattern(ctx, t, pattern, nil, args...)
 		for i := range found.errors {
-			found.errors[i].Message = strings.Replace(found.errors[i].Message, " [ERROR]", "", 1)
+			found.errors[i].Message = strings.NewReplacer(" [ERROR] symbol:", ":", " symbol: ", ": ").Replace(found.errors[i].Message)
 		}
 		found.unread = slices.DeleteFunc(slices.Clone(j.Files), mainOrTest.MatchString)
 		found.whyUnread = "only src/main and src/test are known to be compiled"

@@ -118,7 +118,7 @@ func (t tree) errorsIn(folder, output string, pattern *regexp.Regexp) (found []E
 	for _, match := range pattern.FindAllStringSubmatch(output, -1) {
 		problem := Error{Path: t.pathOf(folder, match[1])}
 		problem.Line, _ = strconv.Atoi(match[2])
-		problem.Column, _ = strconv.Atoi(match[3])
+		problem.Column, _ = strconv.Atoi(cmp.Or(match[3], "1"))
 		// A message that names a file must read the same in the copy of the base commit.
 		problem.Message = strings.ReplaceAll(text.OneLine(match[4]), filepath.ToSlash(t.root)+"/", "")
 		found = append(found, problem)

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"context"
 	"path"
 	"regexp"
@@ -12,6 +13,7 @@ import (
 	"pith/internal/base/syntax"
 	"pith/internal/find/callgraph"
 	"pith/internal/find/changes"
+	"pith/internal/find/imports"
 	"pith/internal/find/testcmd"
 )
 
@@ -67,7 +69,7 @@ func (c *check) checkTests(ctx context.Context) error {
 	tests := &Tests{Reaching: []Test{}}
 	var targets []callgraph.Node
 	for _, file := range files {
-		nodes, gap := c.targetsIn(graph, file)
+		nodes, gap := c.targetsIn(view, graph, file)
 		if targets = append(targets, nodes...); gap != "" {
 			tests.Gaps = append(tests.Gaps, gap)
 		}
@@ -104,7 +106,7 @@ func (c *check) checkTests(ctx context.Context) error {
 }
 
 // targetsIn gives the changed symbols of a file, or else why the graph cannot follow its change.
-func (c *check) targetsIn(graph *callgraph.Graph, file changes.File) (targets []callgraph.Node, gap string) {
+func (c *check) targetsIn(view *source.View, graph *callgraph.Graph, file changes.File) (targets []callgraph.Node, gap string) {
 	switch {
 	case file.Change == git.Deleted:
 		return nil, file.Path + " was deleted"
@@ -126,9 +128,13 @@ func (c *check) targetsIn(graph *callgraph.Graph, file changes.File) (targets []
 		if change.Name == "" && len(changed) > 1 && onlyImports(outline, change) {
 			continue
 		}
-		// What used a symbol that is gone no longer leads to it.
-		if change.Name == "" || change.Change == git.Deleted || change.OldName != "" {
+		if change.Name == "" {
 			targets = append(targets, whole)
+		} else if change.Change == git.Deleted || change.OldName != "" {
+			users, complete := usersOfRemoved(view, graph, whole, cmp.Or(change.OldName, change.Name))
+			if targets = append(targets, users...); !complete {
+				gap = cmp.Or(change.OldName, change.Name) + " is gone, and its name does not tell what used it"
+			}
 		}
 		for i, symbol := range outline.Symbols {
 			isInside := change.Change == git.Added && change.Start <= symbol.Start && symbol.End <= change.End
@@ -141,7 +147,29 @@ func (c *check) targetsIn(graph *callgraph.Graph, file changes.File) (targets []
 			}
 		}
 	}
-	return targets, ""
+	return targets, gap
+}
+
+// usersOfRemoved goes by the bare name, since no use leads to a symbol that is gone.
+// A member may also have been called by the language, or through its interface.
+func usersOfRemoved(view *source.View, graph *callgraph.Graph, file callgraph.Node, qualified string) (users []callgraph.Node, complete bool) {
+	const mostFiles = 50
+	name := qualified[strings.LastIndexByte(qualified, '.')+1:]
+	paths := slices.DeleteFunc(slices.Clone(view.FilesWith(name)), func(other string) bool {
+		return imports.Family(view.Language(other)) != file.File.Family
+	})
+	word := regexp.MustCompile(`\b` + regexp.QuoteMeta(name) + `\b`)
+	for _, other := range paths[:min(len(paths), mostFiles)] {
+		top, found := graph.At(other, 1)
+		if !found {
+			continue
+		}
+		for _, at := range word.FindAllIndex(syntax.Mask(top.File.Outline.Language, top.File.Text), -1) {
+			user, _ := graph.At(other, top.File.Lines.At(at[0]))
+			users = append(users, user)
+		}
+	}
+	return users, len(paths) <= mostFiles && (len(users) > 0 || name == qualified && name != "init")
 }
 
 // isSetUp matches code that a runner or a build loads by its name.
