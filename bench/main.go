@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 
+	"pith/bench/calls"
 	"pith/bench/definitions"
 	"pith/bench/editing"
 	"pith/bench/localization"
@@ -47,6 +48,7 @@ var suites = []suite{
 	{"definitions", "[LANGUAGE…] [differences]: outlines against go/ast, Python's ast, the TypeScript compiler and ctags", definitions.Run},
 	{"references", "[LANGUAGE[:RELEASE]…] [SEED]: the files that impact lists, against each language's own tools, beside git grep", references.Run},
 	{"renames", "[LANGUAGE|PROJECT…] [COUNT [SEED]] [why]: seeded renames, judged by compilers and projects' tests", renames.Run},
+	{"calls", "[LANGUAGE:RELEASE…]: the call graph against a trace of a project's tests", calls.Run},
 	{"overview", "get_baseline and check on the Go tree; with `show`, three overviews to read", runOverview},
 	{"paths", "2,000 corrupted paths, beside fzf --filter", runPaths},
 	{"keep", "recall, restore and history with 10,000 facts and 100,000 ledger entries", runKeep},
