@@ -89,7 +89,7 @@ func (r *Resolver) preludeBaseOf(owner value, d def) string {
 		for _, id := range base.u.In(base.u.named(d.name(), 0), base.body) {
 			// A prelude's method takes any number of arguments to stand for all its overloads.
 			member := def{base.u, id}
-			if _, most := arity(member); mayOverride(d, member) || most > maxAliases && member.isCallable() && d.isCallable() && !d.has(facts.Static|facts.Sealed) {
+			if _, most := arity(member); r.mayOverride(d, member) || most > maxAliases && member.isCallable() && d.isCallable() && !d.has(facts.Static|facts.Sealed) {
 				return base.typeName()
 			}
 		}

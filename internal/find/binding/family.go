@@ -10,7 +10,7 @@ import (
 
 // overrides says whether one member overrides or implements another.
 func (r *Resolver) overrides(sub, super def) Certainty {
-	if !mayOverride(sub, super) || r.same(sub, super) {
+	if !r.mayOverride(sub, super) || r.same(sub, super) {
 		return Other
 	}
 	verdict := Other
@@ -24,7 +24,7 @@ func (r *Resolver) overrides(sub, super def) Certainty {
 }
 
 // mayOverride goes by the two members alone.
-func mayOverride(sub, super def) bool {
+func (r *Resolver) mayOverride(sub, super def) bool {
 	dialect := sub.u.dialect
 	switch {
 	case sub.u.family != super.u.family, !sub.isMember(), !super.isMember(), !sub.binding().Space.Meets(super.binding().Space):
@@ -35,9 +35,28 @@ func mayOverride(sub, super def) bool {
 		return false
 	case dialect.Embeds:
 		subShape, superShape := sub.binding().Shape, super.binding().Shape
-		return sub.isCallable() && super.isCallable() && (subShape == superShape || (subShape == 0 || superShape == 0) && sameArity(sub, super))
+		return sub.isCallable() && super.isCallable() && (subShape == superShape || sameArity(sub, super) && (subShape == 0 || superShape == 0 || r.differByAliases(sub, super)))
 	}
 	return !dialect.Overloads || !sub.isCallable() || !super.isCallable() || sameArity(sub, super)
+}
+
+// differByAliases reports whether two functions have the same types, of which some go by another name in one of them.
+func (r *Resolver) differByAliases(a, b def) bool {
+	typesOf := func(d def) (types []facts.Ref) {
+		for _, parameter := range parameters(d.body()) {
+			types = append(types, parameter.binding().Type)
+		}
+		return append(types, d.body().scope().Result)
+	}
+	namesAlias := func(d def) bool {
+		return slices.ContainsFunc(d.u.between(int(d.site().End), int(d.body().scope().End)), func(ref facts.Ref) bool {
+			return d.u.Exprs[ref].Scope == d.body().id && d.u.Exprs[ref].Role == facts.AsType &&
+				slices.ContainsFunc(r.resolve(d.u, ref).found, func(b bound) bool { return b.kind() == facts.Alias })
+		})
+	}
+	return slices.EqualFunc(typesOf(a), typesOf(b), func(x, y facts.Ref) bool {
+		return slices.EqualFunc(r.eval(a.u, x), r.eval(b.u, y), value.equals)
+	}) && (namesAlias(a) || namesAlias(b))
 }
 
 func sameArity(a, b def) bool {
@@ -95,7 +114,7 @@ func (r *Resolver) supplies(sub value, wanted def) bool {
 		// A base outside the project may have it.
 		return slices.ContainsFunc(r.lineage(sub), func(base value) bool { return base.kind == libraryValue && base.path != "" }) && sub.u.dialect.Embeds
 	}
-	return !sub.u.dialect.Embeds || slices.ContainsFunc(m.found, func(b bound) bool { return mayOverride(b.def, wanted) })
+	return !sub.u.dialect.Embeds || slices.ContainsFunc(m.found, func(b bound) bool { return r.mayOverride(b.def, wanted) })
 }
 
 // meets says whether some subtype of one member's owner has the other member too, so
@@ -105,7 +124,7 @@ func (r *Resolver) meets(own, other def) Certainty {
 		scope := d.place().scope()
 		return scope.Structural && d.u.dialect.Embeds || scope.Owner != 0 && def{d.u, scope.Owner}.kind() == facts.Interface && !scope.Structural
 	}
-	if !mayOverride(own, other) || own.place().scope().Kind == facts.ObjectScope || !own.u.dialect.Dynamic && !isContract(other) && (!isContract(own) || own.u.dialect.Embeds) {
+	if !r.mayOverride(own, other) || own.place().scope().Kind == facts.ObjectScope || !own.u.dialect.Dynamic && !isContract(other) && (!isContract(own) || own.u.dialect.Embeds) {
 		return Other
 	}
 	if scope := own.place().scope(); scope.Kind == facts.ExtensionScope && scope.Bases != 0 || own.u.dialect.Conforms && !own.u.dialect.Overloads && !own.u.dialect.Dynamic {
@@ -250,7 +269,7 @@ func (r *Resolver) subtypeRelatives(d def) []Relative {
 	if rarest, found := r.rarestMember(self); found && isStructural {
 		for _, member := range r.namesakesOf(rarest) {
 			for _, owner := range r.selfOf(member.place()) {
-				if mayOverride(member, rarest) && owner.kind == typeValue && (d.u.dialect.Embeds || owner.body == 0 || !owner.place().scope().Structural) {
+				if r.mayOverride(member, rarest) && owner.kind == typeValue && (d.u.dialect.Embeds || owner.body == 0 || !owner.place().scope().Structural) {
 					add(owner, r.isSubtype(owner, self.place()))
 				}
 			}
