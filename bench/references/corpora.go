@@ -103,7 +103,7 @@ func (c *corpus) list(script *exec.Cmd) {
 
 func pythonCorpus(r *rig.Rig, release string) corpus {
 	root := r.Copy(fetch.PyPI(release), release)
-	c := corpus{name: release, judge: "pyright", root: root, references: byServer(lsp.KnownServers()[1], root)}
+	c := corpus{name: release, judge: "pyright", ignoresOverrides: true, root: root, references: byServer(lsp.KnownServers()[1], root)}
 	c.list(r.Command(root, "python3", "-I", "-c", listPythonSymbols))
 	return c
 }

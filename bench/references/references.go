@@ -41,6 +41,8 @@ type corpus struct {
 	// judged is the files that the judge sees. No other is true or false.
 	judged  map[string]bool
 	symbols []symbol
+	// ignoresOverrides says that the judge does not follow a call of one member to those that override it.
+	ignoresOverrides bool
 	// references asks the judge for the files that use each of some symbols.
 	references func([]symbol) [][]string
 }
@@ -183,9 +185,10 @@ func (c corpus) grep(r *rig.Rig, s symbol) map[string]bool {
 }
 
 // listed leaves out a file that only declares an override or an implementation, unless
-// the judge names it: impact shows those apart, and only some servers call them references.
+// the judge names it: impact shows those apart, and only some servers call them references. So it
+// does a file that names only such a relative, if the judge cannot see that.
 func (c corpus) listed(r *rig.Rig, s symbol, truth map[string]bool) map[string]bool {
-	type reference struct{ Role string }
+	type reference struct{ Role, Through string }
 	var report struct {
 		Files, Tests []struct {
 			Path       string
@@ -201,7 +204,9 @@ func (c corpus) listed(r *rig.Rig, s symbol, truth map[string]bool) map[string]b
 	rig.Must(json.Unmarshal([]byte(ran.Output), &report))
 	files := map[string]bool{}
 	for _, file := range slices.Concat(report.Files, report.Tests) {
-		isUse := slices.ContainsFunc(file.References, func(found reference) bool { return found.Role != "implementation" })
+		isUse := slices.ContainsFunc(file.References, func(found reference) bool {
+			return found.Role != "implementation" && (found.Through == "" || !c.ignoresOverrides)
+		})
 		if c.counts(s, file.Path) && (isUse || truth[file.Path]) {
 			files[file.Path] = file.Certain
 		}

@@ -2,6 +2,7 @@ package lang
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -150,7 +151,28 @@ func scriptMemberUse(w *walker, n *node) ref {
 		w.Claim(property)
 		return w.Instance(w.Visit(object))
 	}
-	return w.Member(w.Visit(object), property)
+	of := w.Visit(object)
+	return w.Member(cmp.Or(scriptTested(w, object), of), property)
+}
+
+// scriptTested gives the class that an instanceof test around a value shows it to have, or 0.
+func scriptTested(w *walker, value *node) ref {
+	for inner := value; value.Is("identifier") && inner.Parent != nil && !inner.Is(scriptFunctions); inner = inner.Parent {
+		var test *node
+		if inner.Field == "consequence" && !inner.Parent.Is("conditional_type") {
+			test = inner.Parent.Get("condition")
+		} else if inner.Field == "right" && inner.Parent.Get("'&&'") != nil {
+			test = inner.Parent.Get("left")
+		}
+		for test.Is("parenthesized_expression") || test.Get("'&&'") != nil {
+			test = test.First()
+		}
+		// The value may have been replaced since.
+		if test.Get("'instanceof'") != nil && test.First().Text() == value.Text() && !strings.Contains(inner.Text()[:value.Start-inner.Start], value.Text()+" = ") {
+			return w.Instance(w.Visit(test.Get("right")))
+		}
+	}
+	return 0
 }
 
 // quotedName is the inside of a string that could be a name, or nil.

@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,7 +16,7 @@ var pythonNames = grammar.Names{
 	Identifiers: "identifier",
 	Rules: map[string]grammar.Visit{
 		"identifier": grammar.Name(0, facts.Read),
-		"attribute":  grammar.Member("object", "attribute"),
+		"attribute":  pythonAttribute,
 		"call":       pythonCall,
 		"subscript":  pythonSubscript,
 		"parenthesized_expression await expression_statement decorator": grammar.Last,
@@ -46,6 +47,44 @@ var pythonNames = grammar.Names{
 		"future_import_statement":             grammar.Skipped,
 		"list_comprehension set_comprehension dictionary_comprehension generator_expression": pythonComprehension,
 	},
+}
+
+func pythonAttribute(w *walker, n *node) ref {
+	object := n.Get("object")
+	of := w.Visit(object)
+	if object.Text() != "self" {
+		of = cmp.Or(pythonTested(w, object), of)
+	}
+	if name := n.Last("attribute"); name.Text() == "__class__" && object.Text() == "self" {
+		w.Claim(name)
+		return w.SelfType()
+	}
+	return w.Member(of, n.Last("attribute"))
+}
+
+// pythonTested gives the class that an isinstance test around a value shows it to have, or 0.
+func pythonTested(w *walker, value *node) ref {
+	for inner := value; inner.Parent != nil && !inner.Is("function_definition lambda"); inner = inner.Parent {
+		var test *node
+		if inner.Field == "consequence" {
+			test = inner.Parent.Get("condition")
+		} else if inner.Field == "right" && inner.Parent.Get("'and'") != nil {
+			test = inner.Parent.Get("left")
+		}
+		for test.Get("'and'") != nil {
+			test = test.Get("left")
+		}
+		if arguments := test.Get("arguments").Parts(); len(arguments) == 2 && test.Get("function").Text() == "isinstance" && arguments[0].Text() == value.Text() {
+			// The value may have been replaced since.
+			if strings.Contains(inner.Text()[:value.Start-inner.Start], value.Text()+" = ") {
+				return 0
+			} else if arguments[1].Is("tuple") {
+				return w.Each(w.Visit(arguments[1]))
+			}
+			return w.Instance(w.Visit(arguments[1]))
+		}
+	}
+	return 0
 }
 
 func pythonCall(w *walker, n *node) ref {
@@ -369,7 +408,7 @@ func pythonAssignment(w *walker, n *node) ref {
 		variable.Value = w.Visit(right)
 	}
 	if w.Scope(w.Current).Kind == facts.TypeScope {
-		variable.From, variable.Flags = n.Span().End, facts.Assigned
+		variable.From = n.Span().End
 	}
 	pythonListed(w, left, right)
 	pythonTarget(w, left, variable)
