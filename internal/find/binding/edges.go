@@ -143,7 +143,7 @@ func (r *Resolver) calleesOf(u *unit, ref facts.Ref, res resolution, guess bool)
 			add(callee{body, isCertain, false})
 		}
 		if isCall && !b.isCallable() {
-			for _, v := range r.valueOf(b.def) {
+			for _, v := range r.valueOf(b.def).each(func(v value) values { return r.classesIn(v, guess) }) {
 				for _, function := range r.callables(v) {
 					if function.id != 0 {
 						add(callee{function.def, isCertain && b.isType(), false})
@@ -151,15 +151,15 @@ func (r *Resolver) calleesOf(u *unit, ref facts.Ref, res resolution, guess bool)
 				}
 			}
 		}
-		if guess && b.isMember() && (b.isCallable() || b.kind() == facts.Property) && (u.Exprs[use.Of].Op != facts.OpSuper || u.dialect.Dynamic) {
+		if guess && b.isMember() && (b.isCallable() || b.kind() == facts.Property || u.dialect.Dynamic) && (u.Exprs[use.Of].Op != facts.OpSuper || u.dialect.Dynamic) {
 			for _, other := range r.namesakesOf(b.def) {
-				if r.implements(other, b.def) <= Possible || u.dialect.Dynamic && r.meets(b.def, other) == Certain {
+				if isRun := other.isCallable() || other.kind() == facts.Property || b.kind() != facts.Variable; isRun && (r.implements(other, b.def) <= Possible || u.dialect.Dynamic && r.meets(b.def, other) == Certain) {
 					add(callee{other, false, true})
 				}
 			}
 		}
 	}
-	if !guess || use.Op != facts.OpMember || !slices.ContainsFunc(res.others, func(v value) bool { return v.kind != moduleValue }) {
+	if !guess || use.Op != facts.OpMember || use.Flags&facts.Implied != 0 || !slices.ContainsFunc(res.others, func(v value) bool { return v.kind != moduleValue }) {
 		return callees
 	}
 	for _, other := range r.namesakes(u, u.Name(use.Name), r.filesNaming(u.dialect, u.Name(use.Name))) {
@@ -169,6 +169,20 @@ func (r *Resolver) calleesOf(u *unit, ref facts.Ref, res resolution, guess bool)
 		}
 	}
 	return callees
+}
+
+// classesIn gives the class that a value such as type[Cart] holds, with guess its subclasses too, or else the value itself.
+func (r *Resolver) classesIn(v value, guess bool) values {
+	classes := slices.Clone(r.unwrapped(v))
+	if len(classes) == 0 || len(r.callables(v)) == 0 {
+		return values{v}
+	} else if guess {
+		classes = append(classes, r.subtypesOf(classes[0])...)
+	}
+	for i := range classes {
+		classes[i].instance = false
+	}
+	return classes
 }
 
 // bodiesOf gives the definitions that a prototype stands for, or else the binding itself.

@@ -71,7 +71,7 @@ type query struct {
 }
 
 func (q query) fits(d def) bool {
-	return q.space.Meets(d.binding().Space) && !d.isHiddenFrom(q.from) && d.kind() != facts.Constructor
+	return q.space.Meets(d.binding().Space) && !d.isHiddenFrom(q.from) && (d.kind() != facts.Constructor || q.call != 0 && d.u.dialect.ClassBody && d.u.dialect.Dynamic)
 }
 
 // meaning gives what the name at an expression stands for, before any import is followed.

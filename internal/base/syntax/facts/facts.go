@@ -101,7 +101,7 @@ const (
 	Receiver                  // a parameter that takes no argument: self, or Go's receiver
 	Function                  // also a method and a macro with parameters
 	Property                  // a function that is called by naming it
-	Constructor               // whatever its name; it is never found by that name alone
+	Constructor               // whatever its name; it is found by that name only where a call may spell it, as of __init__
 	Type                      // a class, struct or enum; with no body, a new type made from Binding.Type
 	Interface                 // also a trait or a protocol
 	Alias                     // another name for the type in Binding.Value, and a symbol in its own right

@@ -20,31 +20,33 @@ var pythonNames = grammar.Names{
 		"call":       pythonCall,
 		"subscript":  pythonSubscript,
 		"parenthesized_expression await expression_statement decorator": grammar.Last,
-		"conditional_expression":     pythonConditional,
-		"boolean_operator":           grammar.Either("left right"),
-		"none":                       grammar.Null,
-		"string concatenated_string": grammar.Literal("str"),
-		"integer float true false comparison_operator not_operator": grammar.Literal(""),
-		"list set":                            pythonList,
-		"tuple expression_list":               func(w *walker, n *node) ref { return w.Tuple(w.VisitAll(n.Parts())...) },
-		"dictionary":                          pythonDictionary,
-		"type":                                pythonType,
-		"function_definition":                 pythonFunction,
-		"lambda":                              pythonLambda,
-		"class_definition":                    pythonClass,
-		"type_alias_statement":                pythonTypeAlias,
-		"return_statement":                    pythonReturn,
-		"yield":                               pythonYield,
-		"assignment":                          pythonAssignment,
-		"augmented_assignment":                pythonAugmented,
-		"named_expression":                    pythonWalrus,
-		"for_statement for_in_clause":         pythonFor,
-		"as_pattern":                          pythonAs,
-		"case_pattern":                        pythonPattern,
-		"global_statement nonlocal_statement": pythonGlobal,
-		"import_statement":                    pythonImportNames,
-		"import_from_statement":               pythonImportFromNames,
-		"future_import_statement":             grammar.Skipped,
+		"conditional_expression":                pythonConditional,
+		"boolean_operator":                      grammar.Either("left right"),
+		"none":                                  grammar.Null,
+		"string concatenated_string":            grammar.Literal("str"),
+		"integer float true false not_operator": grammar.Literal(""),
+		"list set":                              pythonList,
+		"tuple expression_list":                 func(w *walker, n *node) ref { return w.Tuple(w.VisitAll(n.Parts())...) },
+		"dictionary":                            pythonDictionary,
+		"type":                                  pythonType,
+		"function_definition":                   pythonFunction,
+		"lambda":                                pythonLambda,
+		"class_definition":                      pythonClass,
+		"type_alias_statement":                  pythonTypeAlias,
+		"return_statement":                      pythonReturn,
+		"yield":                                 pythonYield,
+		"assignment":                            pythonAssignment,
+		"augmented_assignment":                  pythonAugmented,
+		"named_expression":                      pythonWalrus,
+		"for_statement for_in_clause":           pythonFor,
+		"with_item":                             pythonWith,
+		"comparison_operator":                   pythonComparison,
+		"as_pattern":                            pythonAs,
+		"case_pattern":                          pythonPattern,
+		"global_statement nonlocal_statement":   pythonGlobal,
+		"import_statement":                      pythonImportNames,
+		"import_from_statement":                 pythonImportFromNames,
+		"future_import_statement":               grammar.Skipped,
 		"list_comprehension set_comprehension dictionary_comprehension generator_expression": pythonComprehension,
 	},
 }
@@ -97,6 +99,8 @@ func pythonCall(w *walker, n *node) ref {
 	case name == "super" && function.Is("identifier"):
 		w.Rest(list)
 		return w.Super()
+	case words.Among(name, "len str repr iter next hash bool") && function.Is("identifier") && len(arguments) > 0:
+		pythonSpecial(w, w.Visit(arguments[0]), "__"+name+"__")
 	case name == "cast" && len(arguments) == 2:
 		w.Call(callee, 0, w.Visit(arguments[1]))
 		return w.Instance(w.VisitWith(arguments[0], pythonType))
@@ -124,6 +128,11 @@ func pythonArguments(w *walker, callee ref, arguments []*node) ref {
 
 func pythonSubscript(w *walker, n *node) ref {
 	w.Rest(n)
+	method := "__getitem__"
+	if n.Field == "left" && n.Parent.Is("assignment") {
+		method = "__setitem__"
+	}
+	pythonSpecial(w, w.Visit(n.Get("value")), method)
 	if of := w.Visit(n.Get("value")); n.Get("slice") == nil {
 		return w.Index(of)
 	}
@@ -444,8 +453,43 @@ func pythonWalrus(w *walker, n *node) ref {
 }
 
 func pythonFor(w *walker, n *node) ref {
+	pythonSpecial(w, w.Visit(n.Get("right")), "__iter__")
 	pythonTarget(w, n.Get("left"), facts.Decl{Value: w.Each(w.Visit(n.Get("right")))})
 	return 0
+}
+
+func pythonWith(w *walker, n *node) ref {
+	if value := w.Rest(n); !n.First().Is("as_pattern") {
+		pythonEnter(w, value)
+	}
+	return 0
+}
+
+func pythonEnter(w *walker, manager ref) ref {
+	pythonSpecial(w, manager, "__exit__")
+	return pythonSpecial(w, manager, "__enter__")
+}
+
+// pythonSpecial is the call of a method that the language makes for a piece of syntax.
+func pythonSpecial(w *walker, of ref, method string) ref {
+	if w.Head(of) == 0 {
+		return 0
+	}
+	return w.With(facts.Spread, w.Call(w.ImpliedMember(of, method)))
+}
+
+// pythonComparison reads the calls that "in", "==" and "<" make.
+func pythonComparison(w *walker, n *node) ref {
+	operands := w.VisitAll(n.Parts())
+	switch n.Get("operators").Text() {
+	case "in", "not in":
+		pythonSpecial(w, operands[len(operands)-1], "__contains__")
+	case "==":
+		pythonSpecial(w, operands[0], "__eq__")
+	case "<":
+		pythonSpecial(w, operands[0], "__lt__")
+	}
+	return w.Builtin("")
 }
 
 // pythonAs reads "with x as y", "except E as e" and "case p as x".
@@ -457,7 +501,7 @@ func pythonAs(w *walker, n *node) ref {
 			value = w.Instance(w.Each(w.Visit(parts[0])))
 		}
 	} else if !parts[0].Is("case_pattern") {
-		value = w.Call(w.ImpliedMember(value, "__enter__"))
+		value = pythonEnter(w, value)
 	}
 	pythonTarget(w, target, facts.Decl{Value: value})
 	return 0
