@@ -2,6 +2,7 @@ package binding
 
 import (
 	"sort"
+	"strings"
 	"sync"
 
 	"github.com/zeebo/xxh3"
@@ -115,7 +116,11 @@ func (r *Resolver) DefinitionOf(file *File, symbol *syntax.Symbol) Definition {
 		return found
 	}
 	best := 0
-	for _, id := range u.named(symbol.Name, 0) {
+	named := u.named(symbol.Name, 0)
+	if field, isSetter := strings.CutSuffix(symbol.Name, "="); isSetter && len(named) == 0 {
+		named = u.named(field, 0) // its uses spell only that
+	}
+	for _, id := range named {
 		d, at := def{u, id}, int(u.Exprs[u.Bindings[id].Site].Start)
 		if at < symbol.StartByte || at >= symbol.EndByte {
 			continue

@@ -484,7 +484,12 @@ func (m *matcher) guess(u *unit, use *facts.Expr, meant value, res resolution, i
 	verdict := Other
 	for _, target := range m.targets {
 		switch {
-		case meant.kind == moduleValue || !m.couldStand(target, u, use, isDerived):
+		case meant.kind == moduleValue:
+		case !m.couldStand(target, u, use, isDerived):
+			// Where an import is a value, one of unknown type may be the target's module.
+			if meant.kind == unknownValue && use.Op == facts.OpMember && u.dialect.Structural && !target.isMember() && m.isExported(target) {
+				verdict = min(verdict, Unlikely)
+			}
 		case meant.kind == unknownValue && use.Op == facts.OpMember && !m.mayBeMemberOfUnknown(target, u, use):
 			verdict = min(verdict, Unlikely)
 		case meant.kind == unknownValue, res.unbound && (u.dialect.Ambient || u.dialect.Sharing == facts.ByNamespace || target.u == u):
@@ -514,6 +519,10 @@ func (m *matcher) asMemberOf(target def, searched values, u *unit) Certainty {
 			return Possible
 		}
 		for _, v := range searched {
+			// A class that may have other parts may be a library's, opened again.
+			if owner.id != 0 && owner.def.has(facts.Reopened) && u.dialect.Dynamic && v.isOutside() && v.typeName() == owner.typeName() {
+				return Possible
+			}
 			if !u.dialect.Embeds && (u.dialect.Dynamic || u.dialect.Conforms) && v.kind == typeValue && !v.u.isPrelude &&
 				(m.inherits(owner, m.containerOf(v, u).key) || slices.ContainsFunc(m.subtypesOf(owner), func(sub value) bool { return m.inherits(sub, m.containerOf(v, u).key) })) {
 				return Possible

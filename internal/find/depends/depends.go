@@ -14,6 +14,7 @@ import (
 	"pith/internal/base/text"
 	"pith/internal/find/binding"
 	"pith/internal/find/callgraph"
+	"pith/internal/find/imports"
 )
 
 // maxExpanded bounds the nodes whose own neighbours are looked up, in each direction.
@@ -115,6 +116,13 @@ func walk(ctx context.Context, resolver *binding.Resolver, targets []Node, query
 	}
 	if query.Direction != Uses && err == nil {
 		w.UsedBy, err = w.levels(using)
+		name := ""
+		if targets[0].definition.Symbol != nil {
+			name = targets[0].definition.Name
+		}
+		if note := imports.Unsearched(resolver.View, targets[0].Path, name); note != "" {
+			w.Notes = append(w.Notes, note)
+		}
 	}
 	if len(w.hidden) > 0 {
 		w.Notes = append(w.Notes, text.Plural(len(w.hidden), "excluded file")+" not shown: "+next.ListOverlays.String())
@@ -218,7 +226,7 @@ func (r *Result) renderUses(page *budget.Page) {
 
 func renderNodes(page *budget.Page, heading string, direction Direction, nodes []Node) {
 	if len(nodes) == 0 {
-		page.Add(heading + ": nothing in this project")
+		page.Add(heading + ": nothing found in this project")
 		return
 	}
 	page.Addf("%s (%d):", heading, len(nodes))

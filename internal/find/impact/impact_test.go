@@ -78,7 +78,7 @@ func TestCommandOfEachRunner(t *testing.T) {
 		"(cd web && npx vitest run a.test.ts)": {
 			"web/package.json": `{"devDependencies":{"vitest":"3"}}`, "web/a.ts": "export function total() {}", "web/a.test.ts": "import {total} from './a'",
 		},
-		"cargo test -- sums": {"Cargo.toml": "", "src/lib.rs": "fn total() {}\nmod tests {\n#[test]\nfn sums() { super::total() }\n}"},
+		"cargo test --lib -- sums": {"Cargo.toml": "", "src/lib.rs": "fn total() {}\nmod tests {\n#[test]\nfn sums() { super::total() }\n}"},
 		"mvn test -Dtest=CartTest": {
 			"pom.xml": "", "Cart.java": "class Cart { static void total() {} }", "CartTest.java": "class CartTest { void sums() { Cart.total(); } }",
 		},

@@ -13,8 +13,6 @@ import (
 	"pith/internal/base/syntax"
 	"pith/internal/base/text"
 	"pith/internal/base/words"
-	"pith/internal/base/workspace"
-	"pith/internal/change/edit"
 	"pith/internal/find/binding"
 	"pith/internal/find/imports"
 	"pith/internal/find/references"
@@ -39,7 +37,8 @@ func (p Planner) doubts(one *renaming) (doubts []string) {
 			unread = append(unread, p.fileName(file)+" (it could not be parsed)")
 		}
 	}
-	if unread = append(unread, p.skippedWith(resolver, target)...); len(unread) > 0 {
+	skipped := imports.SkippedWith(resolver.View, target.File.Family, func(content []byte) int { return len(binding.Occurrences(content, target.Name)) })
+	if unread = append(unread, skipped...); len(unread) > 0 {
 		doubts = append(doubts, fmt.Sprintf("%s is left as it is in %s", name, text.SomeOf(unread, mostNamed)))
 	}
 	one.each(func(file references.File, r references.Reference) {
@@ -62,30 +61,6 @@ func (p Planner) fileName(file string) string {
 		return "an excluded file"
 	}
 	return file
-}
-
-// skippedWith describes the files of a symbol's language that the index passes over, and that hold its name.
-func (p Planner) skippedWith(resolver *binding.Resolver, target binding.Definition) (files []string) {
-	for _, skip := range resolver.View.Skipped() {
-		if skip.Reason == workspace.Symlink || skip.Reason == workspace.Special || imports.Family(syntax.Detect(skip.Path, nil)) != target.File.Family {
-			continue
-		}
-		var content []byte
-		info, err := p.Files.Workspace.Stat(skip.Path)
-		if err == nil && info.Size() <= edit.MaxFileBytes {
-			content, err = resolver.View.Bytes(skip.Path)
-		}
-		if decoded, _, isText := text.Decode(content); isText {
-			content = decoded
-		}
-		switch places := binding.Occurrences(content, target.Name); {
-		case err != nil || info.Size() > edit.MaxFileBytes:
-			files = append(files, fmt.Sprintf("%s (%s, and not read)", p.fileName(skip.Path), skip.Reason))
-		case len(places) > 0:
-			files = append(files, fmt.Sprintf("%s (%s, %s)", p.fileName(skip.Path), skip.Reason, text.Plural(len(places), "place")))
-		}
-	}
-	return files
 }
 
 // templates are the files whose markup may name a program's members.

@@ -3,6 +3,7 @@ package refactor
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"pith/internal/base/changeset"
@@ -10,6 +11,7 @@ import (
 	"pith/internal/base/source"
 	"pith/internal/base/text"
 	"pith/internal/change/edit"
+	"pith/internal/find/imports"
 	"pith/internal/find/references"
 )
 
@@ -86,6 +88,11 @@ func losesOverlays(overlays source.Overlays, from, to string) bool {
 
 func (p Planner) noteBrokenImports(ctx context.Context, view *source.View, gone map[string]string) {
 	const mostNamed = 10
+	for _, file := range slices.Sorted(maps.Keys(gone))[:min(len(gone), mostNamed)] {
+		if note := imports.Unsearched(view, file, ""); note != "" {
+			p.Notify(note)
+		}
+	}
 	named, unnamed := 0, 0
 	for _, broken := range p.Imports.BrokenImports(ctx, view, gone) {
 		if named == mostNamed || p.withheld(broken.Path) {

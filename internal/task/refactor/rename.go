@@ -374,6 +374,9 @@ func (p Planner) locateRenamed(resolver *binding.Resolver, rename Rename) (none 
 	} else if file := resolver.File(rename.Path); file == nil {
 		return none, fmt.Errorf("%s cannot be read as text", rename.Path)
 	} else if chosen, failure := edit.FindSymbol(file.Outline, rename.Path, rename.Symbol, p.withheld(rename.Path)); failure == nil {
+		if decl.IsTitled(chosen.Kind) {
+			return none, fmt.Errorf("%s is the title of a %s, and no name; change it with old_string and new_string", rename.Symbol, chosen.Kind)
+		}
 		found, _ := resolver.Find(rename.Path, &chosen)
 		return classOf(resolver, found), nil
 	} else {
