@@ -9,6 +9,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -55,6 +56,8 @@ var languages = []struct {
 	{"go", "std", goCorpus},
 	{"python", "django==5.2.20", pythonCorpus},
 	{"typescript", "@tldraw/editor@3.15.4", typescriptCorpus},
+	{"rust", "regex-syntax@0.8.5", rustCorpus},
+	{"cpp", "leveldb", cppCorpus},
 }
 
 // Run takes a seed, and the languages to measure, each alone or as LANGUAGE:RELEASE. The default is all of them.
@@ -176,7 +179,7 @@ func (c corpus) counts(s symbol, file string) bool { return c.judged[file] && fi
 
 func (c corpus) grep(r *rig.Rig, s symbol) map[string]bool {
 	files := map[string]bool{}
-	for file := range strings.Lines(rig.Run(r.Command(c.root, "git", "grep", "--no-index", "-lwF", "-e", s.Name, "--", "*"+strings.TrimSuffix(filepath.Ext(s.Path), "x")+"*")).Output) {
+	for file := range strings.Lines(rig.Run(r.Command(c.root, "git", "grep", "--no-index", "-lwF", "-e", s.Name, "--", ":!target")).Output) {
 		if file = strings.TrimSpace(file); c.counts(s, file) {
 			files[file] = true
 		}
@@ -222,19 +225,25 @@ func byServer(server lsp.Server, root string) func([]symbol) [][]string {
 		ctx, cancel := context.WithTimeout(context.Background(), time.Hour)
 		defer cancel()
 		files := make([][]string, len(sample))
+		byPath := map[string][]int{}
 		for i, s := range sample {
-			content := rig.Get(os.ReadFile(filepath.Join(root, s.Path)))
+			byPath[s.Path] = append(byPath[s.Path], i)
+		}
+		// A server parses a file anew each time that it is opened.
+		for turn, path := range slices.Sorted(maps.Keys(byPath)) {
+			content := rig.Get(os.ReadFile(filepath.Join(root, path)))
 			lines := text.NewLines(content)
 			rig.Must(pool.Use(ctx, server, nil, func(session *lsp.Session) error {
-				if i == 0 {
-					time.Sleep(10 * time.Second) // pyright finds the project's files without reporting progress
+				if rig.Must(session.Open(ctx, path, content)); turn == 0 {
+					time.Sleep(10 * time.Second) // pyright finds the project's files without reporting progress, and clangd starts late
 				}
-				rig.Must(session.Open(ctx, s.Path, content))
-				locations, err := session.References(ctx, lsp.Location{Path: s.Path, Position: lsp.PositionAt(lines, lines.Offset(s.Line)+s.Column)})
-				for _, location := range locations {
-					files[i] = append(files[i], location.Path)
+				for _, i := range byPath[path] {
+					at := lsp.PositionAt(lines, lines.Offset(sample[i].Line)+sample[i].Column)
+					for _, location := range rig.Get(session.References(ctx, lsp.Location{Path: path, Position: at})) {
+						files[i] = append(files[i], location.Path)
+					}
 				}
-				return err
+				return nil
 			}))
 		}
 		return files
