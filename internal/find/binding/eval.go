@@ -453,7 +453,7 @@ func (r *Resolver) libraryResult(v value, u *unit, call facts.Ref, constructs bo
 	case words.Among(v.name, dialect.Wrappers) && len(v.args) == 0 && u.Exprs[call].Args != 0:
 		v.args = []values{r.eval(u, u.Refs(u.Exprs[call].Args)[0])}
 	case constructs:
-	case dialect.PlainResults || v.instance || v.above || strings.IndexFunc(v.name, unicode.IsUpper) != 0:
+	case dialect.PlainResults || dialect.Includes || v.instance || v.above || strings.IndexFunc(v.name, unicode.IsUpper) != 0:
 		return unknown
 	}
 	v.instance, v.above = true, false

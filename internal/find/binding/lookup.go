@@ -3,6 +3,7 @@ package binding
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"pith/internal/base/syntax"
 	"pith/internal/base/syntax/facts"
@@ -271,10 +272,31 @@ func (r *Resolver) seenFrom(candidates []def, q query) []def {
 	switch {
 	case len(own) > 0 && !dialect.Overloads:
 		return own
+	case len(own)+len(seen) > 1 && dialect.Includes:
+		return r.likeliest(append(own, seen...), q)
 	case len(own)+len(seen) > 0:
 		return append(own, seen...)
 	}
 	return unseen
+}
+
+// likeliest narrows different things of one name to those that a file declares or
+// includes, and then to those that take a call's arguments. Each keeps all its parts.
+func (r *Resolver) likeliest(candidates []def, q query) []def {
+	for _, isLikely := range []func(def) bool{
+		func(d def) bool { return d.u == q.from || r.includes(q.from)[d.u.path] },
+		func(d def) bool { return accepts(d, q.from, q.call) },
+	} {
+		if !slices.ContainsFunc(candidates, func(d def) bool { return !r.same(d, candidates[0]) }) {
+			break
+		}
+		if likely := slices.DeleteFunc(slices.Clone(candidates), func(d def) bool { return !isLikely(d) }); len(likely) > 0 {
+			candidates = slices.DeleteFunc(candidates, func(d def) bool {
+				return !slices.ContainsFunc(likely, func(other def) bool { return r.same(d, other) })
+			})
+		}
+	}
+	return candidates
 }
 
 // includes gives the files that a file pastes in, at any depth.
@@ -391,6 +413,10 @@ func (r *Resolver) ambient(q query, doubts meaning) meaning {
 	// A member of a library's generic base may be of one of the project's types.
 	if at := slices.IndexFunc(doubts.others, func(v value) bool { return v.above && len(v.args) > 0 }); at >= 0 && dialect.Classes && q.space != facts.Types {
 		outside.args = doubts.others[at].args
+	}
+	// What a library's base gives its subtypes is a member, and no type of that name.
+	if len(doubts.missing) > 0 && dialect.ImplicitSelf && dialect.Sharing == facts.ByImport && strings.IndexFunc(q.name, unicode.IsUpper) != 0 {
+		outside.above = true
 	}
 	if slices.ContainsFunc(doubts.others, func(v value) bool { return v.kind == unknownValue }) {
 		return meaning{others: unknown, missing: doubts.missing}

@@ -106,7 +106,8 @@ func (r *Resolver) boundMember(v value, q query) (m meaning) {
 		}
 		m = m.or(found)
 	}
-	if len(m.others) == 0 {
+	// Outside its own declaration, it stands for an argument that could not be worked out.
+	if scope := v.def.place().scope(); len(m.others) == 0 || v.u != q.from || q.offset < scope.Start || q.offset >= scope.End {
 		return unknownMeaning
 	}
 	return m

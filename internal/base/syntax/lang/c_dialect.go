@@ -15,6 +15,7 @@ var cDialect = facts.Dialect{
 		auto bool break case catch char class const constexpr continue default delete do double else enum explicit extern false float for
 		friend goto if inline int long mutable namespace new operator private protected public register return short signed sizeof static
 		struct switch template this throw true try typedef typename union unsigned using virtual void volatile while`,
+	Spellings:  namePieces,
 	Builtins:   "std",
 	Wrappers:   "reference_wrapper",
 	InertBases: "Test TestWithParam enable_shared_from_this true_type false_type integral_constant",

@@ -75,9 +75,13 @@ func cLooseNames(out *facts.Builder, t *lex.Tokens, first, limit int, scopeAt fu
 		}
 		out.Current = scopeAt(at.Start)
 		isParameter := out.Binding(out.Declared(out.Current, t.Text(i))).Kind == facts.Parameter
-		switch isPasted := t.Kind(i+1) == '#' && t.Kind(i+2) == '#' || t.Kind(i-1) == '#' && t.Kind(i-2) == '#'; {
-		case isPasted && !isParameter:
-			last = out.Stray(at)
+		switch {
+		case t.Kind(i+1) == '#' && t.Kind(i+2) == '#' && !isParameter:
+			out.Means(t.Text(i)+joint, out.Stray(at))
+			continue
+		case t.Kind(i-1) == '#' && t.Kind(i-2) == '#' && !isParameter:
+			out.Means(joint+t.Text(i), out.Stray(at))
+			continue
 		case t.Is(i-1, "::") && (last != 0 || t.Kind(i-2) == '>') && !isParameter:
 			last = out.Member(last, at)
 		case t.Is(i-1, ". ->") && !isParameter:

@@ -5,6 +5,7 @@ import (
 
 	"pith/internal/base/syntax/facts"
 	"pith/internal/base/syntax/grammar"
+	"pith/internal/base/syntax/lex"
 	"pith/internal/base/words"
 )
 
@@ -23,6 +24,7 @@ var rubyDialect = facts.Dialect{
 	ImplicitSelf:    true,
 	Dynamic:         true,
 	ClassSpace:      rubyClass.methods | rubyClass.setters | rubyClass.variables,
+	Spellings:       namePieces,
 	InertBases:      "Object BasicObject Struct Data Comparable Enumerable",
 	ReservedMembers: true,
 	Reserved: `
@@ -61,16 +63,17 @@ var rubyNames = grammar.Names{
 			rubyPattern(w, n.Get("pattern"))
 			return w.Rest(n)
 		},
-		"pair":                  func(w *walker, n *node) ref { return rubyPair(w, n, 0) },
-		"return":                func(w *walker, n *node) ref { w.Return(rubyOnly(w, n.First())); return w.Null() },
-		"array":                 func(w *walker, n *node) ref { return w.List("Array", w.VisitAll(n.Parts())...) },
-		"element_reference":     rubyElement,
-		"binary":                rubyBinary,
-		"if unless conditional": grammar.Either("consequence alternative"),
-		"body_statement begin":  rubyStatements,
-		"string heredoc_beginning chained_string": grammar.Literal("String"),
-		"hash":                           grammar.Literal("Hash"),
-		"integer float true false regex": grammar.Literal(""),
+		"pair":                             func(w *walker, n *node) ref { return rubyPair(w, n, 0) },
+		"return":                           func(w *walker, n *node) ref { w.Return(rubyOnly(w, n.First())); return w.Null() },
+		"array":                            func(w *walker, n *node) ref { return w.List("Array", w.VisitAll(n.Parts())...) },
+		"element_reference":                rubyElement,
+		"binary":                           rubyBinary,
+		"if unless conditional":            grammar.Either("consequence alternative"),
+		"body_statement begin":             rubyStatements,
+		"heredoc_beginning chained_string": grammar.Literal("String"),
+		"string delimited_symbol":          rubyString,
+		"hash":                             grammar.Literal("Hash"),
+		"integer float true false regex":   grammar.Literal(""),
 		"parenthesized_statements block_body then else interpolation": grammar.Last,
 	},
 }
@@ -197,6 +200,20 @@ func rubyGlobal(w *walker, n *node) ref {
 func rubySymbol(w *walker, n *node) ref {
 	w.With(facts.Unsure, rubyNamed(w, 0, n))
 	return w.Builtin("Symbol")
+}
+
+// rubyString also finds the pieces from which a method's name may be made, as in send("on_#{event}").
+func rubyString(w *walker, n *node) ref {
+	for _, piece := range n.All("string_content") {
+		switch text := piece.Text(); {
+		case lex.WordEnd([]byte(text), 0) < len(text):
+		case piece.Next().Is("interpolation") && strings.HasSuffix(text, "_"):
+			w.Means(text+joint, w.Stray(piece))
+		case piece.Previous().Is("interpolation") && strings.HasPrefix(text, "_"):
+			w.Means(joint+text, w.Stray(piece))
+		}
+	}
+	return w.Builtin("String")
 }
 
 // rubyNamed is the member of a value that a symbol or a string names.

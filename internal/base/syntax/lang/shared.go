@@ -123,3 +123,16 @@ const (
 )
 
 func startsInUpperCase(name string) bool { return strings.IndexFunc(name, unicode.IsUpper) == 0 }
+
+// joint marks the side of a word on which a program joins more to it, as "on_#{event}" or do_##name does.
+const joint = "#"
+
+// namePieces gives the beginnings and endings of a name, at each underscore, from which a program may put it together.
+func namePieces(name string) (pieces []string) {
+	for at := 1; at < len(name)-1; at++ {
+		if name[at] == '_' {
+			pieces = append(pieces, name[:at+1]+joint, joint+name[at:])
+		}
+	}
+	return pieces
+}
