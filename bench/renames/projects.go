@@ -56,7 +56,7 @@ var projects = []project{
 	{language: "rust", name: "xml-rs", source: release("crates", "xml-rs", "0.8.25", ""), sampled: `^src/.*\.rs$`, judge: rustc()},
 	{language: "cpp", name: "tinyxml2", source: debian("tinyxml2", ""), sampled: `^tinyxml2\.(h|cpp)$`, judge: cxx(`^(tinyxml2|xmltest)\.cpp$`)},
 	{language: "cpp", name: "yaml-cpp", source: debian("yaml-cpp", ""), sampled: `^(src|include)/.*\.(h|cpp)$`, judge: cxx(`^src/.*\.cpp$`), prepare: without("test", "util")},
-	{language: "csharp", name: "pythonnet", source: release("pypi", "pythonnet", "3.0.5", "src/runtime"), sampled: `\.cs$`, judge: csc},
+	{language: "csharp", name: "pythonnet", source: release("pypi", "pythonnet", "3.0.5", "src/runtime"), sampled: `\.cs$`, judge: csc, prepare: withNullAttribute},
 	{language: "csharp", name: "dnlib", source: debian("dnlib", "src"), sampled: `\.cs$`, judge: csc},
 	{language: "python", name: "click", source: release("pypi", "click", "8.1.8", ""), sampled: `^src/.*\.py$`, judge: pytest},
 	{language: "python", name: "sqlparse", source: release("pypi", "sqlparse", "0.5.3", ""), sampled: `^sqlparse/.*\.py$`, judge: pytest},
@@ -84,6 +84,12 @@ func without(paths ...string) func(string) {
 // withoutCoverage gives the tests a tool for coverage that does nothing, as the real one is a gem.
 func withoutCoverage(root string) {
 	rig.Must(os.WriteFile(filepath.Join(root, "test", "simplecov.rb"), []byte("module SimpleCov\n  def self.start(*) = nil\nend\n"), 0o644))
+}
+
+// withNullAttribute declares the one attribute that pythonnet's build takes from NuGet.
+func withNullAttribute(root string) {
+	const source = "namespace System.Diagnostics.CodeAnalysis { class MemberNotNullWhenAttribute : Attribute { public MemberNotNullWhenAttribute(bool a, params string[] b) {} } }"
+	rig.Must(os.WriteFile(filepath.Join(root, "Attribute.cs"), []byte(source), 0o644))
 }
 
 // matching lists the files under a root whose paths match.
@@ -152,7 +158,7 @@ func cxx(pattern string) judge {
 func csc(r *rig.Rig, root string) *exec.Cmd {
 	home := filepath.Join(fetch.CondaTool("dotnet-sdk=8.0.408"), "lib", "dotnet")
 	flags := []string{filepath.Join(home, "sdk", "8.0.408", "Roslyn", "bincore", "csc.dll"), "-nologo", "-target:library", "-unsafe", "-warn:0", "-langversion:10", "-out:../out.dll"}
-	for _, library := range rig.Get(filepath.Glob(filepath.Join(home, "packs", "Microsoft.NETCore.App.Ref", "*", "ref", "*", "*.dll"))) {
+	for _, library := range rig.Get(filepath.Glob(filepath.Join(home, "packs", "NETStandard.Library.Ref", "*", "ref", "*", "netstandard.dll"))) {
 		flags = append(flags, "-r:"+library)
 	}
 	cmd := r.Command(root, filepath.Join(home, "dotnet"), append(flags, matching(root, `\.cs$`)...)...)
