@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 
+	"pith/bench/awkward"
 	"pith/bench/calls"
 	"pith/bench/definitions"
 	"pith/bench/editing"
@@ -54,7 +55,8 @@ var suites = []suite{
 	{"keep", "recall, restore and history with 10,000 facts and 100,000 ledger entries", runKeep},
 	{"filter", "failures kept and tokens saved on real runs, beside tail; a 1 GB log, beside ripgrep", runFilter},
 	{"shell", "the time that shell adds to a command", runShell},
-	{"soak", "[CALLS [SEED]]: servers and commands on one project, through edits, rebases and kills", soak.Run},
+	{"awkward", "[-size KB] [-only SHAPE:CALL] [-jobs N]: every tool on one-line, deep, huge and wide files, at two sizes", awkward.Run},
+	{"soak", "[CALLS [SEED]]: servers and commands on two projects, through edits, renames, rebases, git clean and kills", soak.Run},
 }
 
 func main() {

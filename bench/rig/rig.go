@@ -120,7 +120,8 @@ type Ran struct {
 	Output, Errors string
 	Code           int
 	Time           time.Duration
-	PeakMemory     int64 // bytes; 0 where the system does not say
+	CPU            time.Duration // with that of the children that it waited for
+	PeakMemory     int64         // bytes; 0 where the system does not say
 }
 
 // Run runs a command that must succeed.
@@ -142,7 +143,7 @@ func RunAny(cmd *exec.Cmd) Ran {
 	if exit := new(exec.ExitError); !errors.As(err, &exit) {
 		Must(err)
 	}
-	return Ran{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode(), elapsed, peakMemory(cmd.ProcessState)}
+	return Ran{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode(), elapsed, cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), peakMemory(cmd.ProcessState)}
 }
 
 // Repeat measures something count times.

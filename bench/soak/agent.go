@@ -20,6 +20,7 @@ type agent struct {
 	version             int // of its source file
 	count, acknowledged int // edits made, and those of them that were answered
 	facts               []string
+	pairs               [2]*pair // in the first project, and in the second
 }
 
 // move does one thing, chosen by its share of a thousand.
@@ -28,7 +29,7 @@ func (a *agent) move() error {
 	for _, move := range []struct {
 		share int
 		do    func() error
-	}{{3, a.rebase}, {7, a.remember}, {60, a.edit}, {80, a.wander}, {150, a.save}} {
+	}{{3, a.rebase}, {2, a.clean}, {7, a.remember}, {20, a.batch}, {45, a.edit}, {80, a.wander}, {150, a.save}} {
 		if choice -= move.share; choice < 0 {
 			return move.do()
 		}
@@ -43,6 +44,9 @@ func (a *agent) call(tool string, args arguments) (string, error) {
 	send, killOdds, killWithin := a.servers[chosen].call, 1000, 3*time.Millisecond
 	if tool == "edit" || tool == "memory" {
 		killOdds = 25
+	}
+	if args["symbol"] != nil || args["pattern"] != nil {
+		killOdds, killWithin = 5, 30*time.Millisecond
 	}
 	if a.random.IntN(100) == 0 {
 		send, killOdds, killWithin = a.command, 8, 40*time.Millisecond

@@ -30,7 +30,7 @@ type request struct {
 type arguments = map[string]any
 
 func (s *soak) pith(args ...string) *exec.Cmd {
-	return s.rig.Command(s.project.root, s.binary, args...)
+	return s.rig.Command(s.project.root, s.binary, append([]string{"--root", s.project.root, "--root", s.project.second}, args...)...)
 }
 
 // supervise waits for a call's answer. A process that never gives one is made to

@@ -15,7 +15,7 @@ import (
 const (
 	libraryFiles  = 200
 	rebasedFiles  = 20
-	countersFile  = "counters.txt"
+	countersFile  = "work/counters.txt"
 	releaseFile   = "library/release.py"
 	releasePrefix = "release_"
 	// Names come round again, so that a cache keyed by content has all that it
@@ -28,6 +28,8 @@ const (
 type project struct {
 	rig  *rig.Rig
 	root string
+	// second is another repository, which every process has as its second root.
+	second string
 
 	rebasing sync.Mutex
 	release  int
@@ -62,7 +64,7 @@ func librarySource(number, release int) string {
 }
 
 func newProject(r *rig.Rig) *project {
-	p := &project{rig: r, root: filepath.Join(r.Scratch, "project")}
+	p := &project{rig: r, root: filepath.Join(r.Scratch, "project"), second: filepath.Join(r.Scratch, "second")}
 	r.Env = append(r.Env, testkit.GitEnv...)
 	for number := range libraryFiles {
 		rig.Must(p.write(libraryPath(number), librarySource(number, 0)))
@@ -70,9 +72,11 @@ func newProject(r *rig.Rig) *project {
 	rig.Must(p.git("init -q -b main", "config gc.auto 0", "config maintenance.auto false", "add library", "commit -qm Start", "checkout -qb topic"))
 	rig.Must(p.write("library/topic/added.py", source(".py", "added")))
 	rig.Must(p.git("add library", "commit -qm Topic"))
+	rig.Must(p.git("init -q ../second"))
 	var counters string
 	for agent := range agentCount {
 		rig.Must(p.write(sourceOf(agent), source(sourceOf(agent), versioned(prefixOf(agent), 0))))
+		rig.Must(errors.Join(newPair(p.root, agent).create(), newPair(p.second, agent).create()))
 		counters += counter(agent, 0) + "\n"
 	}
 	rig.Must(p.write(countersFile, counters))

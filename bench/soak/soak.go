@@ -1,4 +1,4 @@
-// Package soak works one project hard from many processes, and checks every
+// Package soak works two projects hard from many processes, and checks every
 // answer against what it wrote itself. It never kills a process that it did not
 // start. It needs Linux, for /proc.
 package soak
@@ -31,9 +31,9 @@ type soak struct {
 	servers [serverCount]*server
 	gauges  gauges
 
-	wanted                 int64
-	calls, commands, kills atomic.Int64
-	failed                 atomic.Bool
+	wanted                         int64
+	calls, commands, kills, cleans atomic.Int64
+	failed                         atomic.Bool
 }
 
 // Run takes the number of calls and the seed.
@@ -63,9 +63,9 @@ func Run(r *rig.Rig, args []string) error {
 	if err != nil {
 		return err
 	}
-	edits, facts, err := s.checkRecords(agents)
-	fmt.Printf("%d calls (%d as commands), %d edits, %d facts, %d rebases and %d kills in %s, seed %d\n",
-		s.calls.Load(), s.commands.Load(), edits, facts, s.project.release, s.kills.Load(), time.Since(start).Round(time.Second), numbers[1])
+	edits, batches, facts, err := s.checkRecords(agents)
+	fmt.Printf("%d calls (%d as commands), %d edits (%d renames or patterns), %d facts, %d rebases, %d cleans and %d kills in %s, seed %d\n",
+		s.calls.Load(), s.commands.Load(), edits, batches, facts, s.project.release, s.cleans.Load(), s.kills.Load(), time.Since(start).Round(time.Second), numbers[1])
 	if err := errors.Join(err, s.gauges.report(s.wanted), s.checkNoProcessIsLeft()); err != nil {
 		return err
 	}
@@ -77,7 +77,7 @@ func (s *soak) work(seed uint64) ([]*agent, error) {
 	agents, failures := make([]*agent, agentCount), make([]error, agentCount)
 	var group sync.WaitGroup
 	for id := range agents {
-		agents[id] = &agent{soak: s, id: id, random: rand.New(rand.NewPCG(seed, uint64(id)))}
+		agents[id] = &agent{soak: s, id: id, random: rand.New(rand.NewPCG(seed, uint64(id))), pairs: [2]*pair{newPair(s.project.root, id), newPair(s.project.second, id)}}
 		group.Go(func() {
 			for s.calls.Load() < s.wanted && !s.failed.Load() {
 				if err := agents[id].move(); err != nil && !errors.Is(err, errKilled) {
@@ -92,12 +92,16 @@ func (s *soak) work(seed uint64) ([]*agent, error) {
 }
 
 // checkRecords holds the ledger and the memory to all that was acknowledged.
-func (s *soak) checkRecords(agents []*agent) (edits, facts int, err error) {
+func (s *soak) checkRecords(agents []*agent) (edits, batches, facts int, err error) {
 	exported := rig.Run(s.pith("--json", "memory", "export")).Output
-	var acknowledged, entries int
+	var made, acknowledged [2]int
 	for _, a := range agents {
-		edits, acknowledged, facts = edits+a.count, acknowledged+a.acknowledged, facts+len(a.facts)
+		made[0], acknowledged[0], facts = made[0]+a.count, acknowledged[0]+a.acknowledged, facts+len(a.facts)
 		err = errors.Join(err, a.checkCounter(a.count))
+		for i, pair := range a.pairs {
+			made[i], acknowledged[i], batches = made[i]+pair.made, acknowledged[i]+pair.acknowledged, batches+pair.made
+			err = errors.Join(err, pair.check())
+		}
 		for _, fact := range a.facts {
 			if !strings.Contains(exported, strconv.Quote(fact)) {
 				err = errors.Join(err, fmt.Errorf("lost the fact %q", fact))
@@ -106,11 +110,14 @@ func (s *soak) checkRecords(agents []*agent) (edits, facts int, err error) {
 	}
 	// An edit that a kill cut short may be in the file and not in the ledger,
 	// if another edit changed the file before it was settled.
-	stats := rig.Run(s.pith("--json", "edits", "stats")).Output
-	if _, _ = fmt.Sscanf(stats, `{"entries":%d`, &entries); entries < acknowledged || entries > edits {
-		err = errors.Join(err, fmt.Errorf("%d edits were acknowledged and %d made, but the ledger has %s", acknowledged, edits, stats))
+	for i, root := range []string{s.project.root, s.project.second} {
+		var entries int
+		stats := rig.Run(s.rig.Command(root, s.binary, "--json", "edits", "stats")).Output
+		if _, _ = fmt.Sscanf(stats, `{"entries":%d`, &entries); entries < acknowledged[i] || entries > made[i] {
+			err = errors.Join(err, fmt.Errorf("%d edits were acknowledged and %d made, but the ledger has %s", acknowledged[i], made[i], stats))
+		}
 	}
-	return edits, facts, err
+	return made[0] + made[1], batches, facts, err
 }
 
 func (s *soak) checkNoProcessIsLeft() error {
