@@ -19,6 +19,7 @@ import (
 	"pith/bench/renames"
 	"pith/bench/rig"
 	"pith/bench/soak"
+	"pith/bench/trial"
 	"pith/bench/verifying"
 )
 
@@ -37,7 +38,8 @@ var suites = []suite{
 	{"hints", "TASKS [RELEASES]: how often the prompt hook speaks, and is right", localization.Hints},
 	{"localization-fit", "TASKS [RELEASES]: fit the weights for issues, and score them on repositories left out", localization.Fit},
 	{"confidence-fit", "QUERIES TASKS [RELEASES]: fit how sure the ranking of a short query is", runConfidence},
-	{"savings", "QUERIES [SOURCES]: tokens until the labelled code is on screen, beside rg and ranged reads", runSavings},
+	{"localization-shown", "TASKS [RELEASES]: how often the default reply shows code of every labelled function", localization.Shown},
+	{"trial", "lay DIR rg|pith|block ISSUES FLOWS COUNT SEED, then score DIR…: a real agent's calls, tokens and answers", trial.Run},
 	{"semantic", "embedding the Go tree, and searching it by meaning", runSemantic},
 	{"hook", "each of a client's hooks, as a whole process", runHook},
 	{"editing", "edit and undo beside sed, and the history of 100,000 entries", editing.Run},

@@ -35,7 +35,7 @@ func FitConfidence(args []string, questions []Question) {
 	for _, q := range questions {
 		add("questions", q)
 	}
-	defer eachTask(args, func(view *source.View, t *task) { add("titles", Question{view, text.FirstLine(t.Query), t.Files}) })()
+	defer eachTask(args, func(view *source.View, t *Task) { add("titles", Question{view, text.FirstLine(t.Query), t.Files}) })()
 	weights := fitChoice(make([]localize.Signal, len(all[0].Rows[0])), 0.3, all)
 	for _, set := range []string{"questions", "titles"} {
 		var answers []answer

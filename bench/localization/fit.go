@@ -23,7 +23,7 @@ const (
 
 // trial is a task on its way through the stages.
 type trial struct {
-	*task
+	*Task
 	search *localize.Search
 	fold   int
 	weight float64
@@ -36,9 +36,9 @@ func Fit(_ *rig.Rig, args []string) error {
 	ctx := context.Background()
 	var trials []*trial
 	known := map[*source.View]*imports.Cache{}
-	defer eachTask(args, func(view *source.View, t *task) {
+	defer eachTask(args, func(view *source.View, t *Task) {
 		known[view] = cmp.Or(known[view], &imports.Cache{})
-		trials = append(trials, &trial{task: t, search: localize.NewSearch(view, localize.Request{Text: t.Query, Hits: 10, Imports: known[view]})})
+		trials = append(trials, &trial{Task: t, search: localize.NewSearch(view, localize.Request{Text: t.Query, Hits: 10, Imports: known[view]})})
 	})()
 	deal(trials)
 	models := make([]localize.Model, folds+1) // the last is fitted on all

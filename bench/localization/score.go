@@ -15,7 +15,7 @@ import (
 
 // Score asks the built binary for each task's ten best hits, by its whole text and by its title.
 func Score(r *rig.Rig, args []string) error {
-	trees, tasks := load(args)
+	trees, tasks := Load(args)
 	var whole, titles, plain []answer
 	for _, tree := range trees {
 		baselines := map[string]*peers.BM25{}
@@ -24,7 +24,7 @@ func Score(r *rig.Rig, args []string) error {
 			if baselines[t.Language] == nil {
 				baselines[t.Language] = baseline(tree, t.Language)
 			}
-			a, ranked := answer{task: &task{Language: t.Language, Files: t.Files}}, baselines[t.Language].Rank(t.Query)
+			a, ranked := answer{Task: &Task{Language: t.Language, Files: t.Files}}, baselines[t.Language].Rank(t.Query)
 			for _, path := range ranked[:min(len(ranked), 10)] {
 				a.hits = append(a.hits, hit{Path: path})
 			}
@@ -39,8 +39,8 @@ func Score(r *rig.Rig, args []string) error {
 	return nil
 }
 
-func ask(r *rig.Rig, tree string, t *task, query string) answer {
-	arguments := rig.Get(json.Marshal(map[string]any{"query": query, "top_k": 10}))
+func ask(r *rig.Rig, tree string, t *Task, query string) answer {
+	arguments := rig.Get(json.Marshal(map[string]any{"query": query, "top_k": 10, "detail": "brief"}))
 	var reply struct {
 		Results    []hit
 		Confidence float64

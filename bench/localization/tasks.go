@@ -27,8 +27,8 @@ import (
 	"pith/internal/find/search"
 )
 
-// task is an issue, a release from before its fix, and what the fix changed.
-type task struct {
+// Task is an issue, a release from before its fix, and what the fix changed.
+type Task struct {
 	ID, Language                     string
 	Registry, Package, Version, Root string
 	Query                            string
@@ -42,10 +42,10 @@ type function struct {
 }
 
 // repository is the task's ID less its number.
-func (t *task) repository() string { return t.ID[:max(strings.LastIndexByte(t.ID, '-'), 0)] }
+func (t *Task) repository() string { return t.ID[:max(strings.LastIndexByte(t.ID, '-'), 0)] }
 
 // tree is the folder that is searched. releases may hold it already.
-func (t *task) tree(releases string) string {
+func (t *Task) tree(releases string) string {
 	folder := filepath.Join(releases, regexp.MustCompile(`[^\w.+-]`).ReplaceAllString(t.Registry+"-"+t.Package+"-"+t.Version, "_"))
 	if _, err := os.Stat(folder); releases == "" || err != nil {
 		folder = fetch.Release(t.Registry, t.Package, t.Version)
@@ -53,16 +53,16 @@ func (t *task) tree(releases string) string {
 	return filepath.Join(folder, t.Root)
 }
 
-// load reads the arguments TASKS [RELEASES], and groups the tasks by their trees.
-func load(args []string) (trees []string, tasks map[string][]*task) {
+// Load reads the arguments TASKS [RELEASES], and groups the tasks by their trees.
+func Load(args []string) (trees []string, tasks map[string][]*Task) {
 	if len(args) == 0 {
 		rig.Must(errors.New("name the file of tasks, and optionally a folder of their releases"))
 	}
 	file := rig.Get(os.Open(args[0]))
 	defer file.Close()
-	tasks = map[string][]*task{}
+	tasks = map[string][]*Task{}
 	for decoder := json.NewDecoder(file); ; {
-		t := &task{}
+		t := &Task{}
 		if err := decoder.Decode(t); errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
@@ -78,8 +78,8 @@ func load(args []string) (trees []string, tasks map[string][]*task) {
 }
 
 // eachTask opens each tree in this process. The views hold until the result is called.
-func eachTask(args []string, visit func(*source.View, *task)) (closeAll func()) {
-	trees, tasks := load(args)
+func eachTask(args []string, visit func(*source.View, *Task)) (closeAll func()) {
+	trees, tasks := Load(args)
 	// The releases of one project share most of their files, and so their outlines.
 	cache := filepath.Join(rig.Get(os.UserCacheDir()), "pith-bench", "localization")
 	parser := syntax.NewParser(cache)
@@ -118,13 +118,13 @@ func (h hit) names(f function) bool {
 
 // answer is one method's first ten hits for a task.
 type answer struct {
-	*task
+	*Task
 	hits        []hit
 	confidence  float64
 	startsRight bool // the first hit's file is one that the fix changed
 }
 
-func (t *task) answered(hits []hit, confidence float64) answer {
+func (t *Task) answered(hits []hit, confidence float64) answer {
 	return answer{t, hits, confidence, len(hits) > 0 && slices.Contains(t.Files, hits[0].Path)}
 }
 

@@ -18,9 +18,11 @@ type Server struct {
 	Cmd *exec.Cmd
 	// Started is the time from the spawn to the reply to initialize.
 	Started time.Duration
-	input   io.WriteCloser
-	output  *bufio.Reader
-	calls   int
+	// Instructions is what the server tells an agent at the start.
+	Instructions string
+	input        io.WriteCloser
+	output       *bufio.Reader
+	calls        int
 }
 
 // Serve starts `pith mcp` on a root.
@@ -45,10 +47,13 @@ func Connect(cmd *exec.Cmd) (*Server, error) {
 // Greet opens a session with a server that the caller starts and ends.
 func Greet(input io.WriteCloser, output io.Reader) (*Server, error) {
 	s := &Server{input: input, output: bufio.NewReader(output)}
-	_, _, err := s.Request("initialize", map[string]any{
+	greeting, _, err := s.Request("initialize", map[string]any{
 		"protocolVersion": "2025-06-18", "capabilities": map[string]any{}, "clientInfo": map[string]any{"name": "bench", "version": "1"},
 	})
 	if err == nil {
+		var said struct{ Instructions string }
+		Must(json.Unmarshal(greeting, &said))
+		s.Instructions = said.Instructions
 		_, err = io.WriteString(s.input, `{"jsonrpc":"2.0","method":"notifications/initialized"}`+"\n")
 	}
 	return s, err

@@ -59,6 +59,10 @@ func (p *Project) Overview(ctx context.Context, settings config.TreeSettings, de
 		return nil, err
 	}
 	request := overview.Request{Scope: c.Coverage, Skip: skip, MaxTokens: p.MaxTokens}
+	// An overview fills its budget, so less detail alone would only show more files.
+	if c.Reasoning == "low" && !p.OwnBudget {
+		request.MaxTokens /= 4
+	}
 	if request.Path, err = p.overviewPath(ctx, path); err != nil {
 		return nil, err
 	}

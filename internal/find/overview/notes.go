@@ -12,6 +12,7 @@ import (
 	"pith/internal/base/source"
 	"pith/internal/base/syntax"
 	"pith/internal/base/syntax/decl"
+	"pith/internal/base/words"
 )
 
 // A note is what can be said about a node.
@@ -19,6 +20,8 @@ type note struct {
 	// words is from a doc comment, else the main names.
 	words []string
 	isDoc bool
+	// names is a file's main names, for a line too short for its doc.
+	names []string
 	// symbols are those of a file, the most telling first.
 	symbols []syntax.Symbol
 }
@@ -40,19 +43,32 @@ func (n notes) of(ctx context.Context, about *node) *note {
 		return &note{}
 	}
 	made := &note{symbols: n.rank(about.path, outline)}
-	made.words = fileDoc(outline)
+	made.words, made.names = fileDoc(outline), mainNames(made.symbols)
 	// A package's doc is on the line of its folder already.
 	if len(made.words) == 0 || len(made.symbols) > 0 && (isGateway(about.path) || strings.HasPrefix(outline.Doc, "Package ")) {
-		made.words = mainNames(made.symbols)
+		made.words = made.names
 	}
 	return made
 }
 
 func fileDoc(outline *syntax.Outline) []string {
-	if isBoilerplate(outline.Doc) {
+	said := summary(outline.Doc, outline.Package)
+	if isBoilerplate(outline.Doc) || len(said) > 0 && words.Among(strings.ToLower(said[0]), origins) {
 		return nil
 	}
-	return summary(outline.Doc, outline.Package)
+	return said
+}
+
+// origins start a sentence on where a file came from, and not on what it does.
+const origins = "started based copied adapted derived originally ported taken borrowed forked inspired written created author author: todo todo: fixme"
+
+// within is what to say of a file in so many words. A sentence cut to a word or two says nothing.
+func (n *note) within(limit int) string {
+	const leastOfCut = 3
+	if said := shorten(n.words, limit); len(n.words) <= limit || len(n.names) == 0 || len(strings.Fields(said)) >= leastOfCut {
+		return said
+	}
+	return shorten(n.names, limit)
 }
 
 func mainNames(symbols []syntax.Symbol) []string {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"pith/internal/base/syntax"
+	"pith/internal/base/syntax/decl"
 	"pith/internal/base/text"
 	"pith/internal/base/words"
 )
@@ -114,7 +115,7 @@ func (d *renderer) isWrapper(folder *node) bool {
 }
 
 func (d *renderer) file(file *node, value float64, depth int) {
-	row := Row{Kind: "file", Path: file.path, Scope: "weak", Annotation: shorten(file.note.words, d.wordsFor(file.level)), Depth: depth}
+	row := Row{Kind: "file", Path: file.path, Scope: "weak", Annotation: file.note.within(d.wordsFor(file.level)), Depth: depth}
 	label := text.Word(file.path) + d.notes.view.Overlays.Flag(file.path)
 	if file.pinned {
 		label += " [pinned]"
@@ -146,7 +147,9 @@ func (d *renderer) symbolsOf(file *node) []syntax.Symbol {
 		return symbols[min(d.Skip, len(symbols)):]
 	}
 	if !d.Scope.preset().members {
-		return slices.DeleteFunc(slices.Clone(symbols), isMember)
+		return slices.DeleteFunc(slices.Clone(symbols), func(s syntax.Symbol) bool {
+			return isMember(s) || s.Kind == decl.Variable || s.Kind == decl.Constant
+		})
 	}
 	return symbols
 }
