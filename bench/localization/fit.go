@@ -49,7 +49,7 @@ func Fit(_ *rig.Rig, args []string) error {
 	}, func(fold int, examples []weightedTerms) { models[fold].Terms = fitTerms(8, examples) })
 
 	fitStage(trials, func(t *trial) []weighted {
-		t.search.Weigh(&models[t.fold])
+		t.search.Weigh(ctx, &models[t.fold])
 		return []weighted{{t.search.ShortlistExample(t.Files, 100), t.weight}}
 	}, func(fold int, examples []weighted) {
 		models[fold].Shortlist = fitChoice(localize.FileSignals[:len(examples[0].Rows[0])], 1, examples)

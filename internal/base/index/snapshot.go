@@ -91,6 +91,9 @@ func (s *Snapshot) HasOddCase(id int) bool { return s.records[id].flags&oddCase 
 // At describes the file of an ID.
 func (s *Snapshot) At(id int) File { return s.records[id].file() }
 
+// ID finds a file by its path.
+func (s *Snapshot) ID(path string) (int, bool) { return findRecord(s.records, path) }
+
 // File describes an indexed text file.
 func (s *Snapshot) File(path string) (File, bool) {
 	if id, found := findRecord(s.records, path); found && s.IsText(id) {

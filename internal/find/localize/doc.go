@@ -21,8 +21,9 @@
 // The second stage scores every file from the index alone (files.go): by BM25
 // over the weighted terms, by its name, by the identifiers that it declares, and
 // by its kind. A frame or a path is matched to files by its last names and its
-// function (places.go), so it may come from another machine. The best 30 files
-// are read, with the three tests that match best.
+// function (places.go), so it may come from another machine. The call graph
+// adds the files that a named function or a failing test calls into (calls.go).
+// The best 30 files are read, with the three tests that match best.
 //
 // The third stage scores the units of each file: its outermost functions, and
 // what lies between them (scan.go, functions.go). A word that every function of

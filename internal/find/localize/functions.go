@@ -35,6 +35,7 @@ func (s *Search) weighUnits() {
 		s.weighText(f, rarity)
 		s.weighWhole(f, rarity)
 		s.weighFrames(f)
+		s.weighCalls(f)
 	}
 	for _, u := range s.units {
 		f := &u.signals

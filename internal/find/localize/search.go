@@ -46,6 +46,7 @@ type Search struct {
 	byStem                 map[string][]int
 	sources, averageLength float32
 	places                 map[int][]place
+	calls                  map[int][]call
 
 	matching, hidden int
 	read             []*file
@@ -62,7 +63,7 @@ type Search struct {
 // Run ranks a project's functions by how likely the fix is to change them.
 func Run(ctx context.Context, view *source.View, request Request) (*Ranking, error) {
 	s, model := NewSearch(view, request), Fitted()
-	s.Weigh(model)
+	s.Weigh(ctx, model)
 	if err := s.Read(ctx, model); err != nil {
 		return nil, err
 	}
@@ -81,13 +82,14 @@ func NewSearch(view *source.View, request Request) *Search {
 }
 
 // Weigh gathers what the index says of every file.
-func (s *Search) Weigh(model *Model) {
+func (s *Search) Weigh(ctx context.Context, model *Model) {
 	s.weighTerms(model)
 	s.weighNames()
 	s.weighFileNames()
 	s.weighPlaces(s.parsed)
 	s.weighQuotes(s.parsed.Quotes)
 	s.weighTests()
+	s.followCalls(ctx)
 }
 
 // scored is a file with its score. Ties go to the lower ID, which is the earlier path.
@@ -108,7 +110,7 @@ func (s *Search) shortlist(model *Model) (ids []int) {
 	var files, tests []scored
 	for id := range s.files {
 		f, path := &s.files[id].signals, s.view.Index.Path(id)
-		if f[fileText]+f[fileName]+f[fileFolder]+f[fileInTrace]+f[filePath] > 0 && s.request.Scope.Match(path) {
+		if f[fileText]+f[fileName]+f[fileFolder]+f[fileInTrace]+f[filePath]+f[fileCalledByNamed]+f[fileCalledByTest] > 0 && s.request.Scope.Match(path) {
 			files = append(files, scored{id, dot(model.Shortlist, f[:]) + s.boost(path)})
 		}
 	}

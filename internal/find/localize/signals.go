@@ -75,6 +75,8 @@ const (
 	fileInnermost
 	fileQuote
 	fileTestTwin
+	fileCalledByNamed
+	fileCalledByTest
 	fileLength
 	fileSmall
 	fileTest
@@ -114,31 +116,33 @@ const (
 
 // FileSignals describes the columns of Model.Files. Model.Shortlist has the first of them.
 var FileSignals = [fileSignals]Signal{
-	fileText:         {"file text", 1, 0.25},
-	fileTitle:        {"title in file", 1, 0.25},
-	fileDeclared:     {"declared names", 1, 0.25},
-	fileName:         {"file name", 1, 0.25},
-	fileNameCover:    {"whole file name", 1, 0.25},
-	fileFolder:       {"folder", 1, 0.25},
-	fileHoldsNames:   {"identifiers in file", 1, 0.25},
-	fileDefinesTitle: {"defines a name in the title", 1, 0.25},
-	fileDefinesProse: {"defines a name in prose", 1, 0.25},
-	fileNamed:        {"file named", 1, 0.25},
-	fileNamedTitle:   {"file named in the title", 1, 0.25},
-	filePath:         {"path given", 1, 1.5},
-	fileModule:       {"module given", 1, 0.25},
-	fileInTrace:      {"file in trace", 1, 0.5},
-	fileInnermost:    {"file deep in trace", 1, 1},
-	fileQuote:        {"words of a quote", 1, 0.25},
-	fileTestTwin:     {"its test matches", 1, 0.25},
-	fileLength:       {"file length", 0, 0},
-	fileSmall:        {"tiny file", -1, -0.5},
-	fileTest:         {"test file", -1, -3},
-	fileExample:      {"example or docs folder", -1, -1.5},
-	fileCopied:       {"vendored or generated", -1, -2},
-	fileShim:         {"shim", -1, -1},
-	fileNoCode:       {"not code", -1, -2},
-	fileLanguage:     {"main language", 1, 1},
+	fileText:          {"file text", 1, 0.25},
+	fileTitle:         {"title in file", 1, 0.25},
+	fileDeclared:      {"declared names", 1, 0.25},
+	fileName:          {"file name", 1, 0.25},
+	fileNameCover:     {"whole file name", 1, 0.25},
+	fileFolder:        {"folder", 1, 0.25},
+	fileHoldsNames:    {"identifiers in file", 1, 0.25},
+	fileDefinesTitle:  {"defines a name in the title", 1, 0.25},
+	fileDefinesProse:  {"defines a name in prose", 1, 0.25},
+	fileNamed:         {"file named", 1, 0.25},
+	fileNamedTitle:    {"file named in the title", 1, 0.25},
+	filePath:          {"path given", 1, 1.5},
+	fileModule:        {"module given", 1, 0.25},
+	fileInTrace:       {"file in trace", 1, 0.5},
+	fileInnermost:     {"file deep in trace", 1, 1},
+	fileQuote:         {"words of a quote", 1, 0.25},
+	fileTestTwin:      {"its test matches", 1, 0.25},
+	fileCalledByNamed: {"reached from a named function", 1, 0.25},
+	fileCalledByTest:  {"reached from a failing test", 1, 2},
+	fileLength:        {"file length", 0, 0},
+	fileSmall:         {"tiny file", -1, -0.5},
+	fileTest:          {"test file", -1, -3},
+	fileExample:       {"example or docs folder", -1, -1.5},
+	fileCopied:        {"vendored or generated", -1, -2},
+	fileShim:          {"shim", -1, -1},
+	fileNoCode:        {"not code", -1, -2},
+	fileLanguage:      {"main language", 1, 1},
 
 	fileBest:         {"best function", 1, 1},
 	fileBestRare:     {"rare words in one function", 1, 0.25},
@@ -198,6 +202,8 @@ const (
 	funcCaller
 	funcRelative
 	funcTested
+	funcCalledByNamed
+	funcCalledByTest
 	funcNear
 	funcLength
 	funcBranches
@@ -248,6 +254,8 @@ var FunctionSignals = [funcSignals]Signal{
 	funcCaller:          {"calls a match", 1, 0.25},
 	funcRelative:        {"overrides a match, or is overridden", 1, 0.25},
 	funcTested:          {"called from a matching test", 1, 0.25},
+	funcCalledByNamed:   {"reached from a named function", 1, 0.25},
+	funcCalledByTest:    {"reached from a failing test", 1, 2},
 	funcNear:            {"near a match", 1, 0.25},
 	funcLength:          {"length", 0, 0},
 	funcBranches:        {"branches", 0, 0},
