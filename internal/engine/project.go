@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"pith/internal/base/embed"
+	"pith/internal/base/index"
 	"pith/internal/base/next"
 	"pith/internal/base/source"
 	"pith/internal/client/models"
@@ -65,6 +66,7 @@ func (m *mounts) add(unmount func()) {
 type sharedView struct {
 	sync.Mutex
 	current *source.View
+	done    func() // ends a preview
 }
 
 type notices struct {
@@ -83,6 +85,9 @@ func (p *Project) Prepare(ctx context.Context) {
 
 // Close ends the call's use of its roots.
 func (p *Project) Close() {
+	if p.view.done != nil {
+		p.view.done()
+	}
 	for _, unmount := range p.mounts.unmount {
 		unmount()
 	}
@@ -147,6 +152,31 @@ func (p *Project) View(ctx context.Context) (*source.View, error) {
 	}
 	p.view.current = source.NewView(p.Files(), snapshot)
 	return p.view.current, nil
+}
+
+// focus lets the call's view be a preview, if the call only looks for a literal.
+// A step leaves the view alone, since other steps share it.
+func (p *Project) focus(ctx context.Context, focus index.Focus) error {
+	p.view.Lock()
+	defer p.view.Unlock()
+	if p.view.current != nil || p.isStep || p.Op != next.Search && p.Op != next.FindSymbol && p.Op != next.Read {
+		return nil
+	}
+	snapshot, done, err := p.Index().Preview(ctx, p.Overlays.Forced, focus)
+	if p.view.done = done; err == nil {
+		p.view.current = source.NewView(p.Files(), snapshot)
+	}
+	return err
+}
+
+// rankingView is View that is never a preview.
+func (p *Project) rankingView(ctx context.Context) (*source.View, error) {
+	view, err := p.View(ctx)
+	if err != nil || !view.Index.IsPreview() {
+		return view, err
+	}
+	p.view.done()
+	return p.freshView(ctx)
 }
 
 // freshView is View for a call that has changed files since it last took one.

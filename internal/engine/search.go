@@ -9,11 +9,13 @@ import (
 	"time"
 
 	"pith/internal/base/budget"
+	"pith/internal/base/index"
 	"pith/internal/base/source"
 	"pith/internal/find/answer"
 	"pith/internal/find/outline"
 	"pith/internal/find/search"
 	"pith/internal/find/semantic"
+	"pith/internal/find/symbol"
 )
 
 // SearchRequest asks for code by a question, a name, a pattern or a path.
@@ -46,6 +48,15 @@ func (p *Project) Search(ctx context.Context, r SearchRequest) (found SearchResu
 	if r.Path == "" && len(r.Globs) == 1 && !strings.HasPrefix(r.Globs[0], "!") && r.Type == "" {
 		r.Path, r.Globs = r.Globs[0], nil
 	}
+	isLookUp := r.Full && r.TopK == 0 && !r.Explain && cmp.Or(r.Action, search.ActionCode) == search.ActionCode && search.IsName(r.Query)
+	if isLookUp {
+		err = p.focus(ctx, index.Focus{Word: symbol.Name(r.Query)})
+	} else if r.Action == search.ActionExact {
+		err = p.focus(ctx, r.Grep.Focus(r.Query))
+	}
+	if err != nil {
+		return found, err
+	}
 	if p, err = p.reach(ctx, r.Package, r.Path); err != nil {
 		return found, err
 	}
@@ -71,13 +82,13 @@ func (p *Project) Search(ctx context.Context, r SearchRequest) (found SearchResu
 	case search.ActionSemantic:
 		found.Result, err = p.searchByMeaning(ctx, view, request)
 	default:
-		found.Result, err = search.Code(ctx, view, request)
+		found.Result, err = p.searchCode(ctx, view, request, isLookUp)
 	}
 	if err == nil && found.Files == 0 && r.Path == "" {
 		p.noteOtherRoots("path")
 	}
 	if err == nil && r.Full && found.IsRanked() && len(found.Results) > 0 {
-		found.Answer, err = p.answer(ctx, view, answer.Request{Query: r.Query, Scope: request.Scope, Found: found.Result, TopK: r.TopK})
+		found.Answer, err = p.answer(ctx, answer.Request{Query: r.Query, Scope: request.Scope, Found: found.Result, TopK: r.TopK})
 	}
 	if err == nil && r.Prefetch {
 		found.Maps = prefetch(ctx, view, found.Results)
@@ -85,7 +96,23 @@ func (p *Project) Search(ctx context.Context, r SearchRequest) (found SearchResu
 	return found, err
 }
 
-func (p *Project) answer(ctx context.Context, view *source.View, request answer.Request) (_ *answer.Answer, err error) {
+func (p *Project) searchCode(ctx context.Context, view *source.View, request search.Request, isLookUp bool) (result *search.Result, err error) {
+	if isLookUp {
+		if result, err = search.LookUp(ctx, view, request); result != nil || err != nil {
+			return result, err
+		}
+	}
+	if view, err = p.rankingView(ctx); err != nil {
+		return nil, err
+	}
+	return search.Code(ctx, view, request)
+}
+
+func (p *Project) answer(ctx context.Context, request answer.Request) (*answer.Answer, error) {
+	view, err := p.View(ctx)
+	if err != nil {
+		return nil, err
+	}
 	if request.Graph, err = p.Graph(ctx); err != nil {
 		return nil, err
 	}

@@ -4,7 +4,9 @@ import (
 	"context"
 	"slices"
 
+	"pith/internal/base/index"
 	"pith/internal/find/library"
+	"pith/internal/find/search"
 	"pith/internal/find/symbol"
 )
 
@@ -22,6 +24,11 @@ type FoundSymbols struct{ *symbol.Result }
 // FindSymbol finds definitions. Where the project has none, it tries the
 // dependencies that the name may come from.
 func (p *Project) FindSymbol(ctx context.Context, r FindRequest) (FoundSymbols, error) {
+	if search.IsName(r.NamePath) && !r.Substring {
+		if err := p.focus(ctx, index.Focus{Word: symbol.Name(r.NamePath)}); err != nil {
+			return FoundSymbols{}, err
+		}
+	}
 	there, err := p.reach(ctx, r.Package, r.Path)
 	if err != nil {
 		return FoundSymbols{}, err

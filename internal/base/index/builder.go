@@ -204,6 +204,11 @@ func (b *builder) addInParts(run []byte) bool {
 // oddCaseLetters are the long s and the Kelvin sign, which fold to s and k.
 const oddCaseLetters = "\u017F\u212A"
 
+// HasOddCase is Snapshot.HasOddCase for a text.
+func HasOddCase(content []byte) bool {
+	return bytes.Contains(content, []byte(oddCaseLetters[:2])) || bytes.Contains(content, []byte(oddCaseLetters[2:]))
+}
+
 func isSeparator(r rune) bool {
 	if r < utf8.RuneSelf {
 		return !scan.IsWordByte(byte(r))

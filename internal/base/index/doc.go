@@ -40,6 +40,12 @@
 // a table are stored as one text, so a search for a part of an identifier is a
 // substring search over that text.
 //
+// # Before there is an index
+//
+// A call that only looks for a literal asks for [Index.Preview] (preview.go). On a
+// large project with no index, that reads each file once, indexes the few that hold
+// the literal, and finds any other word by reading files again.
+//
 // # Saving and compacting
 //
 // The answer does not wait for the disk. In the background, the saver writes the

@@ -54,24 +54,39 @@ func (s *Snapshot) Postings(to []Posting, field Field, name string) []Posting {
 // FilesWith is the files in which an identifier occurs, sorted. For a name with
 // other characters, such as $el or empty?, it is those that hold all its words.
 func (s *Snapshot) FilesWith(identifier string) []string {
+	return s.filesWith(identifier, s.Paths(), true)
+}
+
+// FilesAmong is FilesWith for some sorted paths.
+func (s *Snapshot) FilesAmong(identifier string, paths []string) []string {
+	return s.filesWith(identifier, paths, false)
+}
+
+func (s *Snapshot) filesWith(identifier string, among []string, isAll bool) []string {
 	parts := strings.FieldsFunc(identifier, isSeparator)
 	parts = slices.DeleteFunc(parts, func(part string) bool { return part[0]-'0' < 10 && isNumber([]byte(part)) })
 	if len(parts) == 0 {
-		return slices.Clone(s.Paths())
+		return slices.Clone(among)
 	}
-	files := s.AllFiles()
 	for _, part := range parts {
-		holding := NewSet(s.Len())
-		for _, posting := range s.Postings(nil, Identifiers, part) {
-			holding.Add(int(posting.ID))
+		var holders []string
+		if s.preview.covers(part) {
+			holding := NewSet(s.Len())
+			for _, posting := range s.Postings(nil, Identifiers, part) {
+				holding.Add(int(posting.ID))
+			}
+			for id := range holding.All {
+				holders = append(holders, s.Path(id))
+			}
+		} else {
+			holders = slices.Clone(s.preview.filesWith(part, among, isAll))
 		}
-		files.Intersect(holding)
+		if !isAll {
+			holders = slices.DeleteFunc(holders, func(path string) bool { _, found := slices.BinarySearch(among, path); return !found })
+		}
+		among, isAll = holders, false
 	}
-	var paths []string
-	for id := range files.All {
-		paths = append(paths, s.Path(id))
-	}
-	return paths
+	return among
 }
 
 // AllFiles is the set of every ID.
@@ -115,6 +130,9 @@ func (s *Snapshot) Spellings(name string) []string {
 }
 
 func (s *Snapshot) namesMatching(field Field, needle string) []string {
+	if s.preview != nil {
+		return s.preview.whole().namesMatching(field, needle)
+	}
 	var names []string
 	finder := scan.NewFinder(needle, true)
 	for _, live := range s.segments {

@@ -35,12 +35,18 @@ func (u *update) readDue(ctx context.Context) error {
 	taken := make([]atomic.Bool, len(batches))
 	return parallel.EachOn(ctx, workers, workers, func(_, worker int) error {
 		reader := reader{update: u, expected: size / int64(workers)}
+		if u.wants != nil {
+			reader.expected = batchSize
+		}
 		defer reader.finish()
 		first, end := worker*len(batches)/workers, (worker+1)*len(batches)/workers
 		for step := range batches {
 			at := first + step
 			if at >= end {
 				at = (first - 1 - (at - end) + len(batches)) % len(batches)
+			}
+			for u.progress.paused.Load() > 0 && ctx.Err() == nil {
+				time.Sleep(time.Millisecond)
 			}
 			if !taken[at].Swap(true) && ctx.Err() == nil {
 				reader.readAll(batches[at])
@@ -106,6 +112,10 @@ func (r *reader) read(file *record) {
 	}
 	if isGenerated(content) {
 		file.flags |= generated
+	}
+	if r.wants != nil && !r.wants(content) {
+		file.segment = unindexed
+		return
 	}
 	if r.builder == nil {
 		r.builder = newBuilder(r.expected)

@@ -17,6 +17,7 @@ type Snapshot struct {
 	records  []record
 	segments []liveSegment
 	version  uint64
+	preview  *preview // nil where every text file is indexed
 
 	TextFiles int
 	TextSize  int64
@@ -46,12 +47,14 @@ func newSnapshot(records []record) *Snapshot {
 		if r.segment == nil {
 			continue
 		}
+		if s.TextFiles++; r.segment == unindexed {
+			continue
+		}
 		if live == nil || live.segment != r.segment {
 			live = s.liveSegmentOf(r.segment)
 		}
 		live.ids[r.doc] = int32(id)
 		live.liveSize += r.stamp.Size
-		s.TextFiles++
 		s.TextSize += r.stamp.Size
 		s.Terms += int64(r.length)
 	}

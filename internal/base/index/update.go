@@ -15,10 +15,12 @@ type update struct {
 	progress *meter
 	records  []record
 	due      []int // the records whose files must be read
+	// wants, if set, chooses the texts to index.
+	wants func(content []byte) bool
 }
 
-// meter counts the bytes that an update has read.
-type meter struct{ done, total atomic.Int64 }
+// meter counts the bytes that an update has read, and the previews that it waits for.
+type meter struct{ done, total, paused atomic.Int64 }
 
 // gone marks a record whose file vanished between the scan and the read.
 const gone = workspace.Reason(255)
@@ -34,7 +36,7 @@ func apply(ctx context.Context, files *workspace.Workspace, old *Snapshot, chang
 	if err := u.readDue(ctx); err != nil {
 		return nil, err
 	}
-	records := slices.DeleteFunc(u.records, func(r record) bool { return r.skip == gone })
+	records := u.present()
 	if slices.Equal(records, old.records) {
 		return old, nil
 	}
@@ -43,6 +45,10 @@ func apply(ctx context.Context, files *workspace.Workspace, old *Snapshot, chang
 		next.version = old.version
 	}
 	return next, nil
+}
+
+func (u *update) present() []record {
+	return slices.DeleteFunc(u.records, func(r record) bool { return r.skip == gone })
 }
 
 // matches reports whether the record can stand without the file being read.

@@ -2,8 +2,10 @@ package answer
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"pith/internal/base/next"
 	"pith/internal/base/source"
@@ -34,6 +36,8 @@ type Call struct {
 	isTest bool
 }
 
+var calledName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([A-Za-z_]\w*)\(`) })
+
 func (b *builder) callsOf(block *Block, isFirst bool) (calls Calls) {
 	if !block.isFunction() && (block.symbol == nil || block.symbol.Kind != decl.Class) {
 		return calls
@@ -41,6 +45,11 @@ func (b *builder) callsOf(block *Block, isFirst bool) (calls Calls) {
 	node, found := b.Graph.Node(block.Path, block.symbol)
 	if !found {
 		return calls
+	}
+	if b.view.Index.IsPreview() {
+		for _, called := range calledName().FindAllSubmatch(block.document.Lines.Span(block.Start, block.End), -1) {
+			b.view.Index.Expect(string(called[1]))
+		}
 	}
 	work := callgraph.Glance / 8
 	if calls.listed = 2; isFirst && len(b.Paths) == 0 {

@@ -169,11 +169,13 @@ func (r *Resolver) declaredIn(c container, name string) []def {
 		var paths []string
 		switch c.reach {
 		case inItsFolder:
-			paths = inFolder(r.FilesWith(name), path.Dir(c.home.path))
+			paths = r.filesIn(name, path.Dir(c.home.path))
 		case inFamily:
 			paths = r.filesNaming(c.home.dialect, name)
 		}
-		if c.word != "" && len(paths) > 0 {
+		if c.word != "" && len(paths) > 0 && c.home.dialect.FoldCase == 0 {
+			paths = r.filesAmong(c.word, paths)
+		} else if c.word != "" && len(paths) > 0 {
 			paths = intersection(paths, r.filesNaming(c.home.dialect, c.word))
 		}
 		units := r.unitsOf(paths, c.home.family, r.mayDeclare(name, !c.isType))

@@ -84,10 +84,10 @@ func (r *Resolver) packageHome(files []string, q query) *unit {
 		return nil
 	}
 	family := imports.Family(r.View.Language(files[0]))
-	holders, folder := intersection(files, r.FilesWith(q.name)), path.Dir(files[0])
+	holders, folder := r.filesAmong(q.name, files), path.Dir(files[0])
 	isBeside := path.Dir(q.from.path) == folder
 	if isBeside {
-		holders = inFolder(r.FilesWith(q.name), folder)
+		holders = r.filesIn(q.name, folder)
 	}
 	for _, u := range r.unitsOf(holders, family, r.mayDeclare(q.name, true)) {
 		if name := u.Name(u.Package); name != "main" && (!isBeside || name != q.from.Name(q.from.Package)) {

@@ -111,6 +111,22 @@ func (r *Resolver) FilesWith(word string) []string {
 	return paths
 }
 
+// filesAmong is FilesWith for some sorted paths, which is much cheaper before the index exists.
+func (r *Resolver) filesAmong(word string, paths []string) []string {
+	if _, known := r.holders[word]; known || len(r.texts) > 0 || !r.View.Index.IsPreview() {
+		return intersection(paths, r.FilesWith(word))
+	}
+	return r.View.Index.FilesAmong(word, paths)
+}
+
+// filesIn is FilesWith for one folder.
+func (r *Resolver) filesIn(word, folder string) []string {
+	if r.View.Index.IsPreview() && len(r.texts) == 0 {
+		return r.filesAmong(word, inFolder(r.View.Index.Paths(), folder))
+	}
+	return inFolder(r.FilesWith(word), folder)
+}
+
 // filesNaming is FilesWith for a name in a dialect, which may not care for case.
 func (r *Resolver) filesNaming(dialect *facts.Dialect, name string) []string {
 	if dialect.FoldCase == 0 {

@@ -238,7 +238,7 @@ func (r *Resolver) reachOf(d def, paths []string) []string {
 	case d.isMember() || r.Imports.IsModuleRoot(folder):
 		return paths
 	}
-	reach := slices.Concat(inFolder(paths, folder), intersection(paths, r.FilesWith(path.Base(folder))))
+	reach := slices.Concat(inFolder(paths, folder), r.filesAmong(path.Base(folder), paths))
 	slices.Sort(reach)
 	return slices.Compact(reach)
 }

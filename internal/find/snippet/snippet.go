@@ -4,7 +4,8 @@
 // Where the whole does not fit, the lines are taken in order of worth: the
 // signature, the key lines that the caller names, and then the others by their
 // distance from a key line, with comments far behind. Each line comes with the
-// less indented lines above it, so that it is seen inside its branch or loop.
+// less indented lines above it, so that it is seen inside its branch or loop. A long
+// comment is always cut to its start.
 package snippet
 
 import (
@@ -28,6 +29,7 @@ const (
 	// mostLines bounds the lines that are weighed, for a huge symbol.
 	mostLines = 4000
 	gap       = "…\n"
+	gapTokens = 2
 )
 
 // Snippet is some lines of a document.
@@ -40,11 +42,12 @@ type Snippet struct {
 	order   []int       // the lines, best first
 	parents map[int]int // by line, the less indented one above it
 	costs   map[int]int
+	omitted map[int]bool // the middle of long comments, left out whatever the room
 }
 
 // New weighs the lines from start to end. Keys are those that matter, best first.
 func New(document *source.Document, start, end int, keys []int) *Snippet {
-	s := &Snippet{Start: start, End: min(end, document.Lines.Count()), lines: document.Lines, parents: map[int]int{}, costs: map[int]int{}}
+	s := &Snippet{Start: start, End: min(end, document.Lines.Count()), lines: document.Lines, parents: map[int]int{}, costs: map[int]int{}, omitted: map[int]bool{}}
 	keys = slices.DeleteFunc(slices.Clone(keys), func(key int) bool { return key < s.Start || key > s.End })
 	first := s.Start
 	if len(keys) > 0 && s.End-s.Start >= mostLines {
@@ -74,9 +77,30 @@ func New(document *source.Document, start, end int, keys []int) *Snippet {
 	for rank, key := range keys {
 		worth[key] = max(worth[key], 2+1/float64(2+rank))
 	}
+	s.omitLongComments(isCode, keys, first, last)
+	maps.DeleteFunc(worth, func(line int, _ float64) bool { return s.omitted[line] })
 	s.order = slices.SortedFunc(maps.Keys(worth), func(a, b int) int { return cmp.Or(cmp.Compare(worth[b], worth[a]), a-b) })
 	return s
 }
+
+// omitLongComments keeps the first paragraph of each, and any key line. A doc with
+// its parameters and examples is often many times as long as its code.
+func (s *Snippet) omitLongComments(isCode map[int]bool, keys []int, first, last int) {
+	const long, opening = 10, 3
+	for start := first; start <= last; start++ {
+		end := start
+		for end <= last && (!isCode[end] || end > start && s.isBlank(end)) {
+			end++
+		}
+		// Text that has no code at all is what was asked for.
+		for line := start + opening; end-start > long && line < end && (start > first || end <= last); line++ {
+			s.omitted[line] = !slices.Contains(keys, line)
+		}
+		start = max(start, end)
+	}
+}
+
+func (s *Snippet) isBlank(line int) bool { return len(bytes.TrimSpace(s.lines.Line(line))) == 0 }
 
 // putFirst favours a symbol's signature, and the first line of its doc.
 func (s *Snippet) putFirst(worth map[int]float64, symbol syntax.Symbol, language string) {
@@ -165,23 +189,24 @@ func (s *Snippet) cost(number int) int {
 	return s.costs[number]
 }
 
-// Tokens is what the whole takes, or more than limit.
+// Tokens is what all the code takes, or more than limit.
 func (s *Snippet) Tokens(limit int) (tokens int) {
 	for line := s.Start; line <= s.End && tokens <= limit; line++ {
-		tokens += s.cost(line)
+		if !s.omitted[line] {
+			tokens += s.cost(line)
+		} else if !s.omitted[line-1] {
+			tokens += gapTokens
+		}
 	}
 	return tokens
 }
 
-// Whole is every line.
-func (s *Snippet) Whole() string { return s.print(func(int) bool { return true }) }
-
 // Fit is the best lines that fit, with … where some are left out.
 func (s *Snippet) Fit(tokens int) (shown string, isWhole bool) {
 	if s.Tokens(tokens) <= tokens {
-		return s.Whole(), true
+		return s.print(func(line int) bool { return !s.omitted[line] }), len(s.omitted) == 0
 	}
-	const gapTokens, mostMisses = 2, 3
+	const mostMisses = 3
 	taken, left, misses := map[int]bool{}, tokens-gapTokens, 0
 	for _, line := range s.order {
 		var chain []int
@@ -202,9 +227,8 @@ func (s *Snippet) Fit(tokens int) (shown string, isWhole bool) {
 		}
 		left -= cost
 	}
-	isBlank := func(line int) bool { return len(bytes.TrimSpace(s.lines.Line(line))) == 0 }
 	return s.print(func(line int) bool {
-		if isBlank(line) {
+		if s.isBlank(line) {
 			return taken[line] && taken[line-1] && taken[line+1]
 		}
 		return taken[line]
@@ -218,7 +242,7 @@ func (s *Snippet) print(isShown func(line int) bool) string {
 		if isShown(line) {
 			printed.WriteString(s.line(line))
 			inGap = false
-		} else if !inGap && len(bytes.TrimSpace(s.lines.Line(line))) > 0 {
+		} else if !inGap && !s.isBlank(line) {
 			printed.WriteString(gap)
 			inGap = true
 		}

@@ -90,7 +90,7 @@ func describe(match Match, depth int) Definition {
 	definition := Definition{Path: match.Path, Symbol: *match.Symbol()}
 	if depth > 0 {
 		for _, child := range match.Outline.Children(match.Index) {
-			definition.Children = append(definition.Children, describe(Match{match.Path, match.Outline, child}, depth-1))
+			definition.Children = append(definition.Children, describe(Match{Path: match.Path, Outline: match.Outline, Index: child}, depth-1))
 		}
 	}
 	return definition

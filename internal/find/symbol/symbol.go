@@ -35,6 +35,7 @@ type Match struct {
 	Path    string
 	Outline *syntax.Outline
 	Index   int
+	Score   float64 // how likely it is what a reader means
 }
 
 // Symbol is the matched symbol.
@@ -117,7 +118,7 @@ func collect(view *source.View, query Query, paths []string, outlines []*syntax.
 			case hidden:
 				found.Hidden++
 			default:
-				found.Matches = append(found.Matches, Match{paths[i], outline, index})
+				found.Matches = append(found.Matches, Match{Path: paths[i], Outline: outline, Index: index})
 			}
 		}
 	}
@@ -219,18 +220,10 @@ func (p pattern) inModule(file string, outline *syntax.Outline) []int {
 
 // rank puts first what a reader most likely means. Ties stay by path and line.
 func rank(view *source.View, name string, matches []Match) {
-	type scored struct {
-		Match
-		score float64
-	}
-	all := make([]scored, len(matches))
 	for i, match := range matches {
-		all[i] = scored{match, score(match, name) * view.Overlays.Boost(match.Path)}
+		matches[i].Score = score(match, name) * view.Overlays.Boost(match.Path)
 	}
-	slices.SortStableFunc(all, func(a, b scored) int { return cmp.Compare(b.score, a.score) })
-	for i := range all {
-		matches[i] = all[i].Match
-	}
+	slices.SortStableFunc(matches, func(a, b Match) int { return cmp.Compare(b.Score, a.Score) })
 }
 
 func score(match Match, name string) float64 {
