@@ -31,6 +31,10 @@ func TestAnswersBeforeTheIndexAreTheSame(t *testing.T) {
 	}
 	s := newSandbox(t, testkit.Tree(t, files))
 	s.ok("control", "exclude", "hidden")
+	index := filepath.Join(s.Dir, ".pith", "cache", "index")
+	if err := os.RemoveAll(index); err != nil {
+		t.Fatal(err)
+	}
 	calls := [][]string{
 		{"search", "Cart.Total"}, {"search", "Total"}, {"search", "ring"}, {"find-symbol", "Total"}, {"read", "--targets", "Cents.Format,suffix"},
 		{"search", `Total\w*\(`, "--action", "exact"}, {"search", "-i", "kelvin"}, {"search", "Total", "--count"},
@@ -38,9 +42,9 @@ func TestAnswersBeforeTheIndexAreTheSame(t *testing.T) {
 	var early []string
 	for _, call := range calls {
 		early = append(early, s.ok(call...), s.ok(append(call, "--json")...))
-	}
-	if _, err := os.Stat(filepath.Join(s.Dir, ".pith", "cache", "index")); err == nil {
-		t.Fatal("an index was built, so nothing was answered without one")
+		if _, err := os.Stat(index); err == nil {
+			t.Fatalf("%s waited for an index", call)
+		}
 	}
 	served := s.serve()
 	if got := served.ok("search", map[string]any{"query": "Cart.Total"}); got != early[0] || !strings.Contains(got, "called by main main.go:5; calls Cents.Format") {

@@ -82,7 +82,7 @@ func (p *Project) read(ctx context.Context, r ReadRequest) (Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	selection := outline.Selection{Symbols: r.Symbols, Lines: r.Lines, Column: r.Column, Around: r.isTarget}
+	selection := outline.Selection{Symbols: r.Symbols, Lines: r.Lines, Column: r.Column, Around: r.isTarget && !strings.Contains(location.Lines, "-")}
 	isPlain := len(r.Symbols) == 0 && len(r.Lines) == 0 && location.Lines == ""
 	view := ""
 	if isPlain {
