@@ -30,7 +30,7 @@ func Hints(_ *rig.Rig, args []string) error {
 	groups, talked, interrupted := map[string][]answer{}, 0, 0
 	var last *source.View
 	var known *imports.Cache
-	defer eachTask(args, func(view *source.View, t *task) {
+	defer eachTask(args, func(view *source.View, t *Task) {
 		if view != last {
 			last, known = view, &imports.Cache{}
 			for _, prompt := range talk {
