@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -13,21 +14,30 @@ import (
 	"pith/bench/rig"
 )
 
+// details are search's two kinds of reply, with their targets in R.
+var details = []struct {
+	name            string
+	oneShot, served float64
+}{{"brief", 1, 1.0 / 15}, {"full", 1.5, 1.0 / 3}}
+
 func runCore(r *rig.Rig, _ []string) error {
 	tree := r.GoTree()
 	r.Pith()
 	r.SpeedHeader()
+	r.Speed("From spawning a server with no index to the answer for a name", rig.Median(firstLookUps(r, tree, identifiers[:11])), 2.5)
 	cold := firstAnswers(r, tree, 7)
-	r.Speed("First `search` answer with no index, whole process", rig.Median(timesOf(cold)), 8)
+	r.Speed("First ranked answer with no index, brief, whole process", rig.Median(timesOf(cold)), 8)
 	var indexed struct{ Bytes int64 }
 	rig.Must(json.Unmarshal([]byte(rig.Run(r.Command(tree, "pith", "index", "--json")).Output), &indexed))
 	onDisk := rig.DiskSize(filepath.Join(rig.StateDir(tree), "cache", "index"))
 
-	var oneShots []time.Duration
-	for _, question := range questions[:21] {
-		oneShots = append(oneShots, rig.Run(r.Command(tree, "pith", "search", question)).Time)
+	for _, detail := range details {
+		var oneShots []time.Duration
+		for _, question := range slices.Concat(questions[:21], questions[:21]) {
+			oneShots = append(oneShots, rig.Run(r.Command(tree, "pith", "search", question, "--detail", detail.name)).Time)
+		}
+		r.Speed("One-shot search on an existing index, "+detail.name+", median", rig.Median(oneShots[21:]), detail.oneShot)
 	}
-	r.Speed("One-shot `pith search` on an existing index, median", rig.Median(oneShots), 1)
 	r.Speed("Spawn to `initialize` reply", rig.Median(rig.Repeat(11, func() time.Duration {
 		server := r.Serve(tree)
 		server.Close()
@@ -36,10 +46,11 @@ func runCore(r *rig.Rig, _ []string) error {
 
 	server := r.Serve(tree)
 	measureServed(r, server, tree)
-	serving := server.Close()
+	server.Close()
 	indexing := slices.MaxFunc(cold, func(a, b rig.Ran) int { return int(a.PeakMemory - b.PeakMemory) }).PeakMemory
 	rig.Row("Peak memory, indexing", rig.Megabytes(indexing), nil, "250 MB", rig.Verdict(indexing <= 250e6))
-	rig.Row("Peak memory, serving all of the above", rig.Megabytes(serving), nil, "120 MB", rig.Verdict(serving <= 120e6))
+	mixed := memoryOfMixedCalls(r, tree, 1000)
+	rig.Row("Peak memory after 1,000 mixed calls, parser workers included", rig.Megabytes(mixed), nil, "400 MB", rig.Verdict(mixed <= 400e6))
 	share := 100 * float64(onDisk) / float64(indexed.Bytes)
 	rig.Row("Index on disk", rig.Megabytes(onDisk), fmt.Sprintf("%.1f%% of the text", share), "20%", rig.Verdict(share <= 20))
 	return nil
@@ -50,8 +61,46 @@ func firstAnswers(r *rig.Rig, tree string, count int) []rig.Ran {
 	return rig.Repeat(count, func() rig.Ran {
 		rig.Must(os.RemoveAll(rig.StateDir(tree)))
 		asked++
-		return rig.Run(r.Command(tree, "pith", "search", "--root", tree, questions[asked]))
+		return rig.Run(r.Command(tree, "pith", "search", "--root", tree, "--detail", "brief", questions[asked]))
 	})
+}
+
+// firstLookUps gives each name a new server with no index, and times both.
+func firstLookUps(r *rig.Rig, tree string, names []string) (times []time.Duration) {
+	for _, name := range names {
+		rig.Must(os.RemoveAll(rig.StateDir(tree)))
+		start := time.Now()
+		server := r.Serve(tree)
+		reply, _ := server.Call("search", map[string]any{"query": name})
+		times = append(times, time.Since(start))
+		if server.Close(); !strings.Contains(reply, name) {
+			rig.Must(fmt.Errorf("no answer for %s: %s", name, reply))
+		}
+	}
+	return times
+}
+
+// memoryOfMixedCalls starts with no index, and asks each of the reading tools in turn.
+func memoryOfMixedCalls(r *rig.Rig, tree string, count int) int64 {
+	rig.Must(os.RemoveAll(rig.StateDir(tree)))
+	files := strings.Fields(rig.Run(r.Command(tree, "rg", "--files", "--sort=path", "-g", "*.{go,c,h,py,js,sh}", "-g", "!testdata")).Output)
+	ctx, stop := context.WithCancel(context.Background())
+	defer stop()
+	server, meter := r.Serve(tree), rig.NewMemoryMeter(ctx)
+	defer server.Close()
+	meter.Watch(server.Cmd.Process.Pid)
+	for i := range count / 8 {
+		name, file := identifiers[i%len(identifiers)], files[i*7919%len(files)]
+		server.Call("search", map[string]any{"query": questions[i%len(questions)]})
+		server.Call("search", map[string]any{"query": flows[i%len(flows)]})
+		server.Call("search", map[string]any{"query": expressions[i%len(expressions)], "action": "exact"})
+		server.Call("find_symbol", map[string]any{"name_path": name})
+		server.Call("impact", map[string]any{"target": name})
+		server.Call("compress", map[string]any{"file_path": file})
+		server.Call("read", map[string]any{"file_path": file})
+		server.Call("get_depends", map[string]any{"target": file})
+	}
+	return meter.Sample()
 }
 
 func timesOf(runs []rig.Ran) []time.Duration {
@@ -63,12 +112,16 @@ func timesOf(runs []rig.Ran) []time.Duration {
 }
 
 func measureServed(r *rig.Rig, server *rig.Server, tree string) {
-	var code []time.Duration
-	for range 4 {
-		code = append(code, server.Times("search", nil, "query", questions)...)
+	for _, detail := range details {
+		var times []time.Duration
+		for range 4 {
+			times = append(times, server.Times("search", map[string]any{"detail": detail.name}, "query", questions)...)
+		}
+		if r.Speed("Served search, "+detail.name+", median of 50 questions", rig.Median(times), detail.served); detail.name == "brief" {
+			r.Speed("Served search, brief, 99th percentile", rig.Percentile(times, 0.99), 0.5)
+		}
 	}
-	r.Speed("Served `code` search, median of 50 questions", rig.Median(code), 1.0/12)
-	r.Speed("Served `code` search, 99th percentile", rig.Percentile(code, 0.99), 0.5)
+	r.Speed("Served question about a flow, median", rig.Median(server.Times("search", nil, "query", flows)), 1.5)
 	measurePasted(r, server, tree)
 	exact := map[string]any{"action": "exact"}
 	r.Speed("Served `exact` search for an identifier, median", rig.Median(server.Times("search", exact, "query", identifiers)), 0.1)

@@ -1,31 +1,13 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"pith/bench/localization"
 	"pith/bench/rig"
 )
-
-func runConfidence(r *rig.Rig, args []string) error {
-	if len(args) < 2 {
-		return errors.New("name the folder of labelled queries, then the file of tasks")
-	}
-	var questions []localization.Question
-	for _, set := range labelledSets(r, args[:1]) {
-		ranker := newRanker(set, nil)
-		defer ranker.close()
-		for _, query := range set.queries {
-			questions = append(questions, localization.Question{View: ranker.view, Text: query.text, Files: query.files})
-		}
-	}
-	localization.FitConfidence(args[1:], questions)
-	return nil
-}
 
 // measurePasted times made-up issues of 4 KB and logs of 256 KB.
 func measurePasted(r *rig.Rig, server *rig.Server, tree string) {

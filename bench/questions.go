@@ -17,6 +17,13 @@ var questions = []string{
 	"CSV quoted fields",
 }
 
+// flows ask for call paths in the Go tree.
+var flows = []string{
+	"how does Server.Serve reach readRequest", "how does Client.Do reach Transport.dialConn", "from fmt.Fprintf to fmtInteger",
+	"how does newobject reach sysAlloc", "how does DB.QueryContext get to ctxDriverQuery", "path from Template.Execute to evalField",
+	"how does Conn.Handshake lead to verifyServerCertificate", "what happens when a goroutine panics", "how is a gzip stream inflated",
+}
+
 // identifiers occur in the Go tree, from rare to common.
 var identifiers = []string{
 	"ServeHTTP", "ParseDuration", "mallocgc", "NewReader", "WaitGroup", "Unmarshal", "ErrUnexpectedEOF", "RoundTrip", "findRunnable",

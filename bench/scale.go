@@ -18,19 +18,21 @@ type load struct {
 	indexingMemory, servingMemory int64
 }
 
+var brief = map[string]any{"detail": "brief"}
+
 func measureLoad(r *rig.Rig, tree string, queries []string) (l load) {
 	rig.Run(r.Command(tree, "sync")) // or the copies would be written out during the runs
 	time.Sleep(2 * time.Second)      // until the times of the copies can be trusted
 	var times []time.Duration
 	for _, query := range queries[:3] {
 		rig.Must(os.RemoveAll(rig.StateDir(tree)))
-		cold := rig.Run(r.Command(tree, "pith", "search", "--root", tree, query))
+		cold := rig.Run(r.Command(tree, "pith", "search", "--root", tree, "--detail", "brief", query))
 		times, l.indexingMemory = append(times, cold.Time), max(l.indexingMemory, cold.PeakMemory)
 	}
 	var indexed struct{ Bytes int64 }
 	rig.Must(json.Unmarshal([]byte(rig.Run(r.Command(tree, "pith", "index", "--root", tree, "--json")).Output), &indexed))
 	server := r.Serve(tree)
-	l.served = rig.Median(server.Times("search", nil, "query", queries))
+	l.served = rig.Median(server.Times("search", brief, "query", queries))
 	l.text, l.first, l.servingMemory = indexed.Bytes, rig.Median(times), server.Close()
 	return l
 }

@@ -28,6 +28,6 @@ func runSemantic(r *rig.Rig, _ []string) error {
 		}
 	}
 	r.Speed("Embedding the Go tree, static model", time.Since(start), 150)
-	r.Speed("Served `semantic` search, median of 50 questions", rig.Median(server.Times("search", map[string]any{"action": "semantic"}, "query", questions)), 1.0/3)
+	r.Speed("Served `semantic` search, median of 50 questions", rig.Median(server.Times("search", map[string]any{"action": "semantic", "detail": "brief"}, "query", questions)), 1.0/3)
 	return nil
 }

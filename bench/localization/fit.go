@@ -147,3 +147,12 @@ func answers(trials []*trial, modelOf func(*trial) *localize.Model) (all []answe
 	}
 	return all
 }
+
+// yesOrNo makes logistic regression a choice between some signals and none.
+func yesOrNo(signals []float32, isYes bool, weight float64) weighted {
+	e := localize.Example{Rows: [][]float32{signals, make([]float32, len(signals))}, Right: []int{1}}
+	if isYes {
+		e.Right[0] = 0
+	}
+	return weighted{e, weight}
+}

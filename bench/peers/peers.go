@@ -35,7 +35,7 @@ type driver struct {
 	saved func(path string)
 }
 
-var all = []peer{pith, ripgrep, ctags, zoekt, leanCtx, codegraph, semble, serena}
+var all = []peer{pith, ripgrep, astGrep, ctags, zoekt, leanCtx, codegraph, semble, serena}
 
 // notDriven are the peers that have no driver here, and why.
 var notDriven = []string{

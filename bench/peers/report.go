@@ -8,7 +8,7 @@ import (
 )
 
 // leadWanted is how many times sooner than a peer that indexes pith must first answer.
-const leadWanted = 4
+const leadWanted = 8
 
 func (t timing) cell() any {
 	switch {

@@ -24,7 +24,7 @@ type trial struct {
 	// schemas is an MCP server's reply to tools/list.
 	schemas string
 	started []*proc.Process
-	memory  *memoryMeter
+	memory  *rig.MemoryMeter
 }
 
 func newTrial(r *rig.Rig, p peer, tree string, limit time.Duration) *trial {
@@ -36,7 +36,7 @@ func newTrial(r *rig.Rig, p peer, tree string, limit time.Duration) *trial {
 		t.env = append(t.env, "XDG_"+kind+"_HOME="+filepath.Join(t.home, kind))
 	}
 	t.ctx, t.cancel = context.WithTimeout(context.Background(), limit)
-	t.memory = newMemoryMeter(t.ctx)
+	t.memory = rig.NewMemoryMeter(t.ctx)
 	return t
 }
 
@@ -55,7 +55,7 @@ func (t *trial) pause() {
 
 // end stops every process, and gives the most memory that they held together.
 func (t *trial) end() int64 {
-	peak := t.memory.sample()
+	peak := t.memory.Sample()
 	t.cancel()
 	for _, process := range t.started {
 		process.Wait()
@@ -69,7 +69,7 @@ func (t *trial) start(command proc.Command) *proc.Process {
 	command.Dir, command.Env = t.root, t.env
 	process := rig.Get(proc.Start(t.ctx, command))
 	t.started = append(t.started, process)
-	t.memory.watch(process.PID())
+	t.memory.Watch(process.PID())
 	return process
 }
 
@@ -88,7 +88,7 @@ func (t *trial) query(program string, args ...string) string {
 	var output strings.Builder
 	cmd.Stdout, cmd.Stderr = &output, &output
 	rig.Must(cmd.Start())
-	t.memory.watch(cmd.Process.Pid)
+	t.memory.Watch(cmd.Process.Pid)
 	if err := cmd.Wait(); err != nil {
 		rig.Must(fmt.Errorf("%s: %w: %s", cmd, err, &output))
 	}

@@ -67,7 +67,6 @@ func Code(ctx context.Context, view *source.View, request Request) (*Result, err
 		hit.IsAsked = hit.defines && r.isLookUp
 		result.add(hit.Hit, request.TopK)
 	}
-	result.Confidence = confidenceOf(request.Query, result)
 	return result, nil
 }
 

@@ -48,8 +48,8 @@
 // [Meaning] supplies. [Ranking] holds the weights.
 //
 // A query of several lines or many words, or a frame of a stack trace, is ranked
-// by package localize instead (pasted.go). Either way the result says how sure
-// it is of its first hit (confidence.go).
+// by package localize instead (pasted.go), and its result says how sure it is of
+// its first hit.
 //
 // # Patterns and paths
 //

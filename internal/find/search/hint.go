@@ -14,6 +14,9 @@ import (
 	"pith/internal/find/issue"
 )
 
+// SureConfidence is the confidence from which the first hit's file is right at least four times in five.
+const SureConfidence = 0.75
+
 // Hint gives the few likeliest places for a prompt that nobody asked to have
 // searched, or none. A ranking's confidence only weighs one file against the
 // others, and mere talk has a best file too. So the prompt must also name that
@@ -28,7 +31,7 @@ func Hint(ctx context.Context, view *source.View, prompt string, known *imports.
 		return nil, nil
 	}
 	found, err := Code(ctx, view, Request{Query: prompt, TopK: few, Imports: known})
-	if err != nil || !found.Sure() || len(found.Results) == 0 {
+	if err != nil || found.Confidence < SureConfidence || len(found.Results) == 0 {
 		return nil, err
 	}
 	first := found.Results[0].Path

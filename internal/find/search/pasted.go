@@ -53,3 +53,5 @@ func largest(reasons []localize.Reason) string {
 	}
 	return strings.Join(shown, ", ")
 }
+
+func round(x float64) float64 { return math.Round(x*1000) / 1000 }

@@ -48,7 +48,7 @@ type Result struct {
 	RunnersUp []Hit  `json:"runners_up,omitempty"`
 	// MatchingFiles is, for a pattern, the files that match, from the first that has lines in Results.
 	MatchingFiles []MatchingFile `json:"files,omitempty"`
-	// Confidence is how often a ranking like this one starts with a right file. See Sure.
+	// Confidence is how often a ranking like this one starts with a right file. Only pasted text has it.
 	Confidence float64 `json:"confidence,omitempty"`
 	// Files and Matches are totals: the files that match, and for a pattern, the lines.
 	Files   int            `json:"total_files"`

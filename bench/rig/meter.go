@@ -1,4 +1,4 @@
-package peers
+package rig
 
 import (
 	"context"
@@ -14,33 +14,35 @@ import (
 
 const sampleEvery = 50 * time.Millisecond
 
-// memoryMeter keeps the largest sum of the resident peaks of processes that were
+// MemoryMeter keeps the largest sum of the resident peaks of processes that were
 // alive together. Pages that two share count twice. It needs Linux.
-type memoryMeter struct {
+type MemoryMeter struct {
 	mutex   sync.Mutex
 	leaders []int
 	peak    int64
 }
 
-func newMemoryMeter(ctx context.Context) *memoryMeter {
-	m := &memoryMeter{}
+// NewMemoryMeter samples until ctx ends.
+func NewMemoryMeter(ctx context.Context) *MemoryMeter {
+	m := &MemoryMeter{}
 	go func() {
 		for ctx.Err() == nil {
-			m.sample()
+			m.Sample()
 			time.Sleep(sampleEvery)
 		}
 	}()
 	return m
 }
 
-func (m *memoryMeter) watch(pid int) {
+// Watch adds a process, with its descendants.
+func (m *MemoryMeter) Watch(pid int) {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	m.leaders = append(m.leaders, pid)
 }
 
-// sample looks at the processes now, and gives the peak so far.
-func (m *memoryMeter) sample() int64 {
+// Sample looks at the processes now, and gives the peak so far.
+func (m *MemoryMeter) Sample() int64 {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	var sum int64
