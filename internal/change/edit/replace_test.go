@@ -35,7 +35,7 @@ func TestOnlyTheSpanChanges(t *testing.T) {
 func TestLookalikesMatchAndOnlyTheMatchIsReplaced(t *testing.T) {
 	f := newFixture(t, tree{"f": "“keep” — this\r\nsay “hi”\u00a0– now ‘ok’\r\n"})
 	reply := rendered(f.do(replace("f", `say "hi" - now`, `say "bye"`)))
-	f.holds(tree{"f": "“keep” — this\r\nsay \"bye\" ‘ok’\r\n"})
+	f.holds(tree{"f": "“keep” — this\r\nsay “bye” ‘ok’\r\n"})
 	if want := "edit 1: f:2 (+1 -1) [unicode-normalized]\n"; reply != want {
 		t.Errorf("got %q", reply)
 	}
