@@ -15,7 +15,7 @@ var notCompiled = regexp.MustCompile(`\[build failed\]|could not compile|Transfo
 // Faults seeds faults that the whole suite catches, and times validate's tests beside it.
 func Faults(r *rig.Rig, args []string) error {
 	const timedOut = 124
-	count, kept := chosen(args)
+	sample, kept := chosen(args, 50)
 	flags := []string{"--tests", fmt.Sprint("--types=", slices.Contains(args, "with-types"))}
 	rig.Header("Project", "Seeds", "Caught", "With a test's id and source", "Whole suite", "validate", "Share of the time", "Share of the CPU time", "Share for a harmless change")
 	for _, p := range kept {
@@ -41,8 +41,8 @@ func Faults(r *rig.Rig, args []string) error {
 			}
 			return result, call, suite, fits
 		}
-		for _, seed := range own.seeds(faults) {
-			if len(calls) == count {
+		for _, seed := range own.seeds(sample.draw, faults) {
+			if len(calls) == sample.count {
 				break
 			}
 			result, call, suite, fits := both(seed, true)
@@ -62,7 +62,7 @@ func Faults(r *rig.Rig, args []string) error {
 				fmt.Printf("  no id or source after %s: %.300v\n", seed.about, fmt.Sprint(last.Failures, last.Output))
 			}
 		}
-		for _, seed := range own.seeds(respaced)[:max(count/10, 1)] {
+		for _, seed := range own.seeds(sample.draw, respaced)[:max(sample.count/10, 1)] {
 			if _, call, suite, fits := both(seed, false); fits {
 				harmless = append(harmless, float64(call.wall)/float64(suite.wall))
 			}

@@ -24,7 +24,7 @@ exit $status
 
 // Overhead is the time of a served validate, less that of the checkers that it starts.
 func Overhead(r *rig.Rig, args []string) error {
-	count, kept := chosen(append([]string{"11"}, args...))
+	sample, kept := chosen(args, 11)
 	r.SpeedHeader()
 	for _, p := range kept {
 		c := p.checkOut(r, "overhead")
@@ -37,8 +37,8 @@ func Overhead(r *rig.Rig, args []string) error {
 		c.Env = append(c.Env, "PATH="+folder+string(os.PathListSeparator)+environ.Get(c.Env, "PATH"), "LC_NUMERIC=C")
 		server := c.Serve(c.root)
 		var added []time.Duration
-		seeds := c.seeds(typeErrors)
-		for _, seed := range seeds[:min(count, len(seeds))] {
+		seeds := c.seeds(sample.draw, typeErrors)
+		for _, seed := range seeds[:min(sample.count, len(seeds))] {
 			c.with(seed.path, seed.content, func() {
 				write(r.Scratch, "times", "")
 				_, elapsed := server.Call("validate", nil)
@@ -54,19 +54,19 @@ func Overhead(r *rig.Rig, args []string) error {
 		r.Speed("added to the checkers, "+p.name, rig.Median(added), 1)
 	}
 	if len(kept) == len(projects) || slices.Contains(args, "go") {
-		timeOnGoTree(r, count)
+		timeOnGoTree(r, sample)
 	}
 	return nil
 }
 
 // timeOnGoTree times all but the type checker, which has no module to work in there.
-func timeOnGoTree(r *rig.Rig, count int) {
+func timeOnGoTree(r *rig.Rig, sample sample) {
 	c := checkout{project{sources: "net/http", extension: ".go"}, r, r.Copy(r.GoTree(), "go-repository")}
 	commit(r, c.root)
 	server := r.Serve(c.root)
 	defer server.Close()
 	var times []time.Duration
-	for _, seed := range c.seeds(faults)[:count] {
+	for _, seed := range c.seeds(sample.draw, faults)[:sample.count] {
 		c.with(seed.path, seed.content, func() {
 			_, elapsed := server.Call("validate", map[string]any{"types": false})
 			times = append(times, elapsed)

@@ -37,8 +37,8 @@ func (f function) seed(start, end int, text, about string) seed {
 	return seed{f.path, fmt.Sprintf("%s:%d %s: %s", f.path, line, f.Qualified, about), spliced(f.content, start, end, text)}
 }
 
-// seeds gives all the seeds that make finds, in an order that is random but always the same.
-func (c checkout) seeds(make func(function) []seed) (all []seed) {
+// seeds gives all the seeds that make finds, in an order that is random but the same for one draw.
+func (c checkout) seeds(draw uint64, make func(function) []seed) (all []seed) {
 	parser := syntax.NewParser("")
 	defer parser.Close()
 	files := os.DirFS(c.root)
@@ -57,7 +57,7 @@ func (c checkout) seeds(make func(function) []seed) (all []seed) {
 		}
 		return nil
 	}))
-	rand.New(rand.NewPCG(1, 2)).Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
+	rand.New(rand.NewPCG(draw, 2)).Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
 	return all
 }
 

@@ -13,14 +13,14 @@ import (
 // Types seeds type errors, and compares validate's errors with those of the
 // project's checker on the whole project.
 func Types(r *rig.Rig, args []string) error {
-	count, kept := chosen(args)
+	sample, kept := chosen(args, 50)
 	rig.Header("Project", "Seeds", "Break only other files", "Every error reported", "Verdict of FAIL", "Verdict of ok", "Older errors", "Of those, blamed on a seed")
 	for _, p := range kept {
 		own, judge := p.checkOut(r, "types"), p.checkOut(r, "types-judge")
 		older := judge.errorLines()
 		var seeds, elsewhere, reported, failed, passed, blamed int
-		for _, seed := range own.seeds(typeErrors) {
-			if seeds == count {
+		for _, seed := range own.seeds(sample.draw, typeErrors) {
+			if seeds == sample.count {
 				break
 			}
 			var all map[string]string

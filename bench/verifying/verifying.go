@@ -135,19 +135,26 @@ func (c checkout) with(file string, content []byte, measure func()) {
 	measure()
 }
 
-// chosen reads the arguments: a number of seeds, and the languages to keep to.
-func chosen(args []string) (count int, kept []project) {
-	count = 50
+// sample is how many seeds to take from each project, and which order they are drawn in.
+type sample struct {
+	count int
+	draw  uint64
+}
+
+// chosen reads the arguments: a number of seeds, then that of the draw, and the languages to keep to.
+func chosen(args []string, usualCount int) (_ sample, kept []project) {
+	var numbers []int
 	for _, arg := range args {
-		if number, err := strconv.Atoi(arg); err == nil {
-			count = number
+		if number, err := strconv.Atoi(arg); err == nil && number > 0 {
+			numbers = append(numbers, number)
 		}
 	}
+	numbers = append(numbers, []int{usualCount, 1}[min(len(numbers), 2):]...)
 	kept = slices.DeleteFunc(slices.Clone(projects), func(p project) bool { return !slices.Contains(args, p.language) })
 	if len(kept) == 0 {
 		kept = projects
 	}
-	return count, kept
+	return sample{numbers[0], uint64(numbers[1])}, kept
 }
 
 func spliced(content []byte, start, end int, text string) []byte {

@@ -70,6 +70,10 @@ func (j *job) compileGo(ctx context.Context, t tree, packages []string) (found f
 	}
 	args := []string{"list", "-e", "-export", "-test", "-deps", "-buildvcs=false", "-json=Dir,Export,DepOnly,GoFiles,CgoFiles,Error"}
 	result, err := j.start(ctx, t, env, slices.Concat(args, t.args, packages)...)
+	// The compiler stops at ten errors unless it is told otherwise, and then shares no work with go test.
+	if err == nil && bytes.Contains(result.Stdout, []byte(": too many errors")) {
+		result, err = j.start(ctx, t, env, slices.Concat(args, []string{"-gcflags=-e"}, t.args, packages)...)
+	}
 	if err != nil {
 		return found, err
 	}
@@ -83,7 +87,7 @@ func (j *job) compileGo(ctx context.Context, t tree, packages []string) (found f
 		if p.Error != nil {
 			problems, err := j.goErrors(t, p)
 			found.errors, unplaced = append(found.errors, problems...), cmp.Or(unplaced, err)
-			found.stopped = found.stopped || strings.Contains(p.Error.Err, "too many errors") || len(problems) > 0 && p.Error.Pos != ""
+			found.stopped = found.stopped || len(problems) > 0 && p.Error.Pos != ""
 		}
 		for _, name := range slices.Concat(p.GoFiles, p.CgoFiles) {
 			if !p.DepOnly && !filepath.IsAbs(name) {
@@ -113,7 +117,7 @@ func (j *job) goErrors(t tree, p goPackage) ([]Error, error) {
 		message = p.Error.Pos + ": " + message
 	}
 	if problems := t.errorsIn(t.abs(j.folder), message, goError); len(problems) > 0 {
-		return slices.DeleteFunc(problems, func(e Error) bool { return e.Message == "too many errors" }), nil
+		return problems, nil
 	}
 	// An import cycle, or two package names in a folder, has no line.
 	for _, file := range j.Files {

@@ -134,6 +134,8 @@ func (w *testWalk) visit(step Test) {
 	w.seen[idOf(step.Node)] = true
 	isWholeFile := step.Symbol == nil && w.holdsTests(step.Node)
 	switch {
+	case step.Symbol != nil && strings.HasSuffix(step.File.Path, "_test.go") && strings.HasPrefix(step.Qualified, "Benchmark") && decl.IsCallable(step.Kind):
+		// go test runs none unless it is asked to.
 	case !isWholeFile && !IsTest(step.Node):
 		w.queue = append(w.queue, step)
 	case w.isHidden(step.Node):

@@ -207,7 +207,7 @@ func (r *Result) testsToRun() (items []string) {
 		if names[test.Path] == nil {
 			files = append(files, test.Path)
 		}
-		names[test.Path] = append(names[test.Path], cmp.Or(test.Name, "all"))
+		names[test.Path] = append(names[test.Path], cmp.Or(test.Name, "(the whole file)"))
 	}
 	for _, file := range files[:min(len(files), mostFiles)] {
 		items = append(items, "  "+file+": "+text.SomeOf(names[file], mostNames))
