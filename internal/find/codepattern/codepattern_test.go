@@ -90,6 +90,29 @@ func TestRewriteKeepsWhatItIsNotAskedToChange(t *testing.T) {
 	}
 }
 
+func TestRewriteAddsTheBracketsThatKeepTheMeaning(t *testing.T) {
+	for _, c := range []struct{ language, pattern, replacement, source, want string }{
+		{"go", "f($A)", "$A", "x = a * f(1 + 2) - f(b*c)", "x = a * (1 + 2) - b*c"},
+		{"go", "f($A)", "!$A", "g(f(a && b), f(c), f(!d))", "g(!(a && b), !c, !!d)"},
+		{"go", "empty($A)", `$A == ""`, "if !empty(s) && empty(t) {\n}", `if !(s == "") && t == "" {` + "\n}"},
+		{"go", "$A == nil", "$A.IsNil()", "ok := *p == nil || q.r == nil", "ok := (*p).IsNil() || q.r.IsNil()"},
+		{"go", "$A == nil", "$A != nil", "ok := a+b == nil && c", "ok := a+b != nil && c"},
+		{"go", "f($A)", `g("-$A", \$x, -$A)`, "f(a + b)", `g("-a + b", $x, -(a + b))`},
+		{"go", "f($A)", "a := $A", "f(1 + 2)\n(g)()", "a := 1 + 2\n(g)()"},
+		{"python", "len($A)", "$A.size", "len(a if b else c) + len(await d) + len(f'{e}')", "(a if b else c).size + (await d).size + f'{e}'.size"},
+		{"python", "none($A)", "$A is None", "if not none(a) or none(b):\n  pass", "if not a is None or b is None:\n  pass"},
+		{"typescript", "Array<$A>", "$A[]", "let a: Array<B | C>, d: Array<E>", "let a: (B | C)[], d: E[]"},
+		{"typescript", "get($A, $B)", "$A ?? $B", "get(a, b).c; x = get(c, d);", "(a ?? b).c; x = c ?? d;"},
+		{"rust", "unwrap($A)", "$A?", "let a = unwrap(b as C);", "let a = (b as C)?;"},
+		{"php", "neg($A)", "-$A", "<?php $a = neg($b + 1);", "<?php $a = -($b + 1);"},
+	} {
+		changes, _, err := matchesOf(t, c.language, c.pattern, c.source).Rewrite(c.replacement)
+		if got := apply(c.source, changes); err != nil || got != c.want {
+			t.Errorf("%s to %s: got %q, %v; want %q", c.pattern, c.replacement, got, err, c.want)
+		}
+	}
+}
+
 func TestACostlyPatternIsRefused(t *testing.T) {
 	pattern, _ := Compile("f($$$, $$$, $$$, $$$, z)")
 	if _, err := pattern.In("file", "go", []byte("z; f("+strings.Repeat("a, ", 2000)+"a)")); err == nil {
@@ -112,7 +135,7 @@ func FuzzRewrite(f *testing.F) {
 			if err != nil || len(file.Matches) == 0 {
 				continue
 			}
-			for _, replacement := range []string{pattern.text, "g(" + pattern.text + ")", ""} {
+			for _, replacement := range []string{pattern.text, "g(" + pattern.text + ")", "-$A.b + 1", ""} {
 				changes, _, _ := file.Rewrite(replacement)
 				for i, change := range changes {
 					if change.Start >= change.End || i > 0 && change.Start < changes[i-1].End {

@@ -22,4 +22,5 @@
 //
 // A rewrite keeps the file's own bytes for the tokens that the pattern and its
 // replacement start and end with (rewrite.go), so layout and comments there stay.
+// It adds brackets where a tighter operator would tear the new code apart (brackets.go).
 package codepattern

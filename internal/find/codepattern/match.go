@@ -14,6 +14,8 @@ type Match struct {
 	Start, End int
 	// spans has the bytes that each token of the pattern matched.
 	spans []span
+	// grip is that of the code around it, as far as the pattern itself stands up to it.
+	grip uint8
 }
 
 type span struct{ start, end int }
@@ -263,6 +265,9 @@ func (m *matcher) record() bool {
 		}
 	}
 	match.Start, match.End = match.spans[0].start, match.spans[len(match.spans)-1].end
+	if m.pattern.tokens[0].kind != infix {
+		match.grip = min(m.grip(m.first, m.taken[len(m.taken)-1].end-1), m.pattern.weakest)
+	}
 	if !m.pattern.isCall() || !m.declares() {
 		m.found = append(m.found, match)
 	}

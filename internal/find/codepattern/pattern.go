@@ -60,12 +60,16 @@ func (p *Pattern) in(language string) (*form, error) {
 	return read.(func() (*form, error))()
 }
 
-func readForm(language, text string) *form {
-	// PHP's lexer sees code only after its opening tag.
-	lead := ""
+// leadOf is what must stand before a piece of code. PHP's lexer sees code only after its opening tag.
+func leadOf(language string) string {
 	if language == "php" {
-		lead = "<?php\n"
+		return "<?php\n"
 	}
+	return ""
+}
+
+func readForm(language, text string) *form {
+	lead := leadOf(language)
 	var source []byte
 	var escaped []int
 	for i, piece := range strings.Split(lead+text, `\$`) {

@@ -33,6 +33,8 @@ type template struct {
 type piece struct {
 	text string
 	hole int
+	// grip is the level below which the hole's code needs brackets.
+	grip uint8
 }
 
 func (f *form) template(language, replacement string) (*template, error) {
@@ -40,19 +42,21 @@ func (f *form) template(language, replacement string) (*template, error) {
 		return nil, fmt.Errorf("the replacement has %d bytes, and the limit is %d", len(replacement), MaxLength)
 	}
 	replacement = strings.ReplaceAll(replacement, "\r\n", "\n")
-	t, anonymous, middle := &template{list: -1}, 0, replacement
+	t, other := &template{list: -1}, readForm(language, replacement)
+	// offset leads from the middle to the same place in the replacement's tokens.
+	anonymous, middle, offset := 0, replacement, len(leadOf(language))
 	if last := f.tokens[len(f.tokens)-1]; last.kind == closer {
 		t.list = int(last.partner)
 	}
-	if other := readForm(language, replacement); !strings.Contains(replacement, `\$`) && len(other.tokens) > 0 {
-		middle, anonymous = t.share(f, other, len(other.source)-len(replacement))
+	if !strings.Contains(replacement, `\$`) && len(other.tokens) > 0 {
+		middle, offset, anonymous = t.share(f, other, offset)
 	}
 	copied := 0
 	for _, at := range holeOrEscape.FindAllStringIndex(middle, -1) {
-		t.middle, copied = append(t.middle, piece{middle[copied:at[0]], -1}), at[1]
+		t.middle, copied = append(t.middle, piece{text: middle[copied:at[0]], hole: -1}), at[1]
 		name := middle[at[0]:at[1]]
 		if name == `\$` {
-			t.middle = append(t.middle, piece{"$", -1})
+			t.middle, offset = append(t.middle, piece{text: "$", hole: -1}), offset-1
 			continue
 		}
 		index := slices.Index(f.holes, name)
@@ -63,14 +67,18 @@ func (f *form) template(language, replacement string) (*template, error) {
 		if index < 0 || name == "$_" {
 			return nil, fmt.Errorf(`the replacement has %s, which the pattern does not capture; write \$ for a dollar sign`, name)
 		}
-		t.middle = append(t.middle, piece{hole: index})
+		filled := piece{hole: index}
+		if i := slices.IndexFunc(other.tokens, func(t token) bool { return int(t.start) == offset+at[0] }); i >= 0 {
+			filled.grip = f.tightened(other, i)
+		}
+		t.middle = append(t.middle, filled)
 	}
-	t.middle = append(t.middle, piece{middle[copied:], -1})
+	t.middle = append(t.middle, piece{text: middle[copied:], hole: -1})
 	return t, nil
 }
 
-// share sets head and tail, and gives the text between them with the number of $$$ before it.
-func (t *template) share(f, other *form, lead int) (middle string, anonymous int) {
+// share sets head and tail, and gives the text between them with its offset and the number of $$$ before it.
+func (t *template) share(f, other *form, lead int) (middle string, offset, anonymous int) {
 	gapBefore := func(g *form, i int) []byte {
 		from, to := lead, len(g.source)
 		if i > 0 {
@@ -82,7 +90,8 @@ func (t *template) share(f, other *form, lead int) (middle string, anonymous int
 		return g.source[from:to]
 	}
 	same := func(i, j, gap int) bool {
-		return bytes.Equal(f.text(i), other.text(j)) && f.holes[i] == other.holes[j] && f.holes[i] != "$_" && bytes.Equal(gapBefore(f, i+gap), gapBefore(other, j+gap))
+		return bytes.Equal(f.text(i), other.text(j)) && f.holes[i] == other.holes[j] && f.holes[i] != "$_" && f.tightened(other, j) == 0 &&
+			bytes.Equal(gapBefore(f, i+gap), gapBefore(other, j+gap))
 	}
 	own, others := len(f.tokens), len(other.tokens)
 	for t.head < min(own, others) && same(t.head, t.head, 0) {
@@ -110,15 +119,16 @@ func (t *template) share(f, other *form, lead int) (middle string, anonymous int
 			anonymous++
 		}
 	}
-	return string(other.source[from:to]), anonymous
+	return string(other.source[from:to]), from, anonymous
 }
 
 // rewriter replaces the matches in one file.
 type rewriter struct {
 	*code
 	*template
-	matches []Match
-	done    []bool
+	language string
+	matches  []Match
+	done     []bool
 }
 
 // Rewrite gives the changes that replace a file's matches, nested ones too. left
@@ -129,7 +139,7 @@ func (f File) Rewrite(replacement string) (changes []Change, left []Match, err e
 	if err != nil {
 		return nil, nil, err
 	}
-	r := rewriter{code: &code{source: f.Text, regions: f.regions}, template: t, matches: f.Matches, done: make([]bool, len(f.Matches))}
+	r := rewriter{code: &code{source: f.Text, regions: f.regions}, template: t, language: f.language, matches: f.Matches, done: make([]bool, len(f.Matches))}
 	changes = r.within(span{0, len(f.Text)}, 0)
 	for i, match := range f.Matches {
 		// One inside a hole that the replacement drops is gone with it.
@@ -244,7 +254,7 @@ func (r *rewriter) replace(i int) string {
 	for _, piece := range r.middle {
 		text := layOut(strings.ReplaceAll(piece.text, "\n", "\n"+indent))
 		if piece.hole >= 0 {
-			text = r.textOf(match.spans[piece.hole], i+1)
+			text = bracketed(r.language, r.textOf(match.spans[piece.hole], i+1), piece.grip)
 		}
 		if rest, found := strings.CutPrefix(strings.TrimLeft(text, " "), ","); found && dropsComma {
 			text = strings.TrimLeft(rest, " ")
@@ -257,5 +267,5 @@ func (r *rewriter) replace(i int) string {
 		}
 		middle += text
 	}
-	return r.textOf(span{match.Start, s.start}, i+1) + middle + r.textOf(span{s.end, match.End}, i+1)
+	return bracketed(r.language, r.textOf(span{match.Start, s.start}, i+1)+middle+r.textOf(span{s.end, match.End}, i+1), match.grip)
 }
