@@ -2,6 +2,7 @@ package secret
 
 import (
 	"bytes"
+	"net/url"
 	"path"
 	"slices"
 	"strings"
@@ -50,13 +51,14 @@ const MaxFileSize = 256 << 10
 // Source and prose are always served, even with a test's key or an example in them.
 func MayBeInFile(file string, text []byte) bool {
 	language := syntax.Detect(file, text)
-	return len(text) <= MaxFileSize && !syntax.IsProgram(language) && !slices.Contains([]string{".md", ".mdx", ".rst", ".adoc", ".html"}, path.Ext(file))
+	return len(text) <= MaxFileSize && (!syntax.IsProgram(language) || path.Ext(file) == ".tfvars") && !slices.Contains([]string{".md", ".mdx", ".rst", ".adoc", ".html"}, path.Ext(file))
 }
 
 var otherKeys = lazy(`(?m)^(?:AGE-SECRET-KEY-1\w{50}|Private-Lines: \d+\r?$|aws_secret_access_key *= *[\w+/]{40})|"?client-key-data"?: *"?[\w+/]{40}`)
 
 // InFile reports whether a file's text shows it to be one of credentials: a private
-// key, settings or data that hold one, or an environment file with a secret in it.
+// key, settings or data that hold one, or a secret in an environment file or in
+// settings that are named for secrets.
 func InFile(file string, text []byte) bool {
 	if len(text) > MaxFileSize || !bytes.HasPrefix(text, []byte("-----BEGIN ")) && !MayBeInFile(file, text) {
 		return false
@@ -73,6 +75,12 @@ func InFile(file string, text []byte) bool {
 	}
 	if slices.ContainsFunc([]string{"AGE-SECRET-KEY-", "PuTTY-User-Key-File", "aws_secret_access_key", "client-key-data"}, holds) && otherKeys().Match(text) {
 		return true
+	}
+	if name := strings.ToLower(path.Base(file)); path.Ext(name) == ".tfvars" || strings.Contains(name, "secret") || strings.Contains(name, "credential") {
+		s := newSearch(string(text))
+		if s.namedValues(); slices.ContainsFunc(s.found, func(value span) bool { return looksRandom(s.text[value.start:value.end]) }) {
+			return true
+		}
 	}
 	return syntax.Detect(file, text) == "" && isEnvironmentWithSecret(text)
 }
@@ -96,7 +104,17 @@ func isEnvironmentWithSecret(text []byte) (found bool) {
 			return false
 		}
 		value = strings.Trim(value, `"'`)
-		found = found || looksRandom(value) && tells(strings.ToLower(name), value)
+		found = found || looksRandom(value) && tells(strings.ToLower(name), value) || hasPasswordInURL(value)
 	}
 	return found
+}
+
+// hasPasswordInURL passes over a word such as postgres, which only a local database takes.
+func hasPasswordInURL(value string) bool {
+	address, err := url.Parse(value)
+	if err != nil {
+		return false
+	}
+	password, _ := address.User.Password()
+	return looksRandom(password)
 }
