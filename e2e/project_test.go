@@ -41,7 +41,7 @@ func TestAServerSearchesMoreProjectsThanItKeepsOpen(t *testing.T) {
 	client := user.serve()
 	for range 2 {
 		reply := client.ok("project", map[string]any{"action": "search", "project": "*", "search_action": "exact", "query": "needle"})
-		wantParts(t, reply, "searched 12 projects", "12 matching lines in 12 files", "top_k=12")
+		wantParts(t, reply, "searched 12 projects", "12 matching lines in 12 files", "p9/a.py (1)")
 	}
 }
 

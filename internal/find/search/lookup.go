@@ -36,7 +36,9 @@ func LookUp(ctx context.Context, view *source.View, request Request) (*Result, e
 	result.Hidden = found.Hidden
 	for _, path := range view.FilesWith(symbol.Name(request.Query)) {
 		if request.Scope.Match(path) && !view.Overlays.Hidden(path) {
-			result.Files++
+			if result.Files++; view.Overlays.Boost(path) != 1 {
+				return nil, nil // the user has a say in the order
+			}
 		}
 	}
 	for _, match := range found.Matches[:min(len(found.Matches), request.wanted())] {

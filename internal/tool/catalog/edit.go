@@ -24,15 +24,15 @@ type editArgs struct {
 	Pattern    string     `arg:"pattern,rare" help:"f($A, $$$) in a file_path glob" doc:"Code with holes, to replace wherever it matches. $A is one expression and $$$ any number, and new_string may use them."`
 	Regex      string     `arg:"regex,rare" doc:"A regular expression, to replace wherever it matches. new_string may use its groups, as $1."`
 	Before     string     `arg:"before,rare" doc:"A definition, to insert new_string before it and its doc comment."`
-	After      string     `arg:"after,rare" help:"symbol to insert after" doc:"A definition, to insert new_string after it."`
+	After      string     `arg:"after,rare" help:"a symbol" doc:"A definition, to insert new_string after it."`
 	RenameTo   string     `arg:"rename_to,rare" doc:"A new name for symbol, for what overrides or implements it, and for their certain references. The reply's first line says whether the rename is whole."`
 	Possible   string     `arg:"possible,unlisted" enum:"rename,refuse" doc:"What a rename does with possible uses, which it otherwise lists and leaves: rename takes them, also after the rest was written, and refuse writes nothing unless the rename is whole."`
 	Only       []string   `arg:"only,names,unlisted" doc:"The possible uses to rename, each a path or path:line."`
 	Precise    bool       `arg:"precise,unlisted" doc:"Have the language server settle a rename's possible uses. The project must be trusted."`
-	Verify     bool       `arg:"verify" help:"then validate" doc:"Then check all that has changed, as validate does."`
+	Verify     bool       `arg:"verify" help:"validate" doc:"Then check all that has changed, as validate does."`
 	Tests      bool       `arg:"tests,unlisted" doc:"As verify, and run the tests that reach the changes."`
 	ReplaceAll bool       `arg:"replace_all,rare" doc:"Replace every match."`
-	Summary    string     `arg:"summary,rare" doc:"Why, for the ledger."`
+	Summary    string     `arg:"summary,unlisted" doc:"Why, for the ledger."`
 	DryRun     bool       `arg:"dry_run,rare" doc:"Show the diff, and write nothing."`
 	MoveTo     string     `arg:"move_to,unlisted" doc:"The file's new path."`
 	Delete     bool       `arg:"delete,unlisted" doc:"Delete the file, or with symbol that definition."`

@@ -10,8 +10,8 @@ import (
 
 type impactArgs struct {
 	Target  string `arg:"target,positional" alias:"symbol,name,name_path" doc:"The symbol, such as Cart.total. It may be left out with mode unstaged."`
-	To      string `arg:"to" help:"give call paths to this symbol" doc:"Another symbol. The reply is then the shortest call paths from the target to it."`
-	Path    string `arg:"file_path" alias:"path,file,relative_path" help:"defining file" doc:"The defining file. It picks among namesakes, and is left out of the list."`
+	To      string `arg:"to" help:"call paths to a symbol" doc:"Another symbol. The reply is then the shortest call paths from the target to it."`
+	Path    string `arg:"file_path" alias:"path,file,relative_path" doc:"The defining file. It picks among namesakes, and is left out of the list."`
 	Mode    string `arg:"mode" enum:"symbol,unstaged" default:"symbol" doc:"unstaged also marks the affected files that have uncommitted changes. With no target, it gives the impact of those changes."`
 	Precise bool   `arg:"precise" doc:"Ask the language's server. It starts only in a project trusted with pith trust."`
 }

@@ -15,9 +15,9 @@ type memoryArgs struct {
 	Action   string   `arg:"action,required,positional" enum:"add,recall,query,update,delete,list,index,fetch,export,import,score,lifespan,trends,review,consolidate,graph,ground"`
 	Fact     string   `arg:"fact,positional" alias:"text,data" doc:"The fact to add, or its new text; for import, an export's JSON. Given alone, it also stands for query or fact_id."`
 	Query    string   `arg:"query" doc:"What to recall; for query, the words that must all be there."`
-	Category string   `arg:"category" enum:"general,architecture,convention,feedback" doc:"That of a new fact, general if not given. Elsewhere it filters, only when given."`
+	Category string   `arg:"category,unlisted" enum:"general,architecture,convention,feedback" doc:"That of a new fact, general if not given. Elsewhere it filters, only when given."`
 	FactIDs  []string `arg:"fact_id,names" alias:"id,fact_ids" doc:"One id such as f12, or several."`
-	TopK     int      `arg:"top_k" default:"3" min:"1" doc:"The most facts that recall and query give."`
+	TopK     int      `arg:"top_k,unlisted" default:"3" min:"1" doc:"The most facts that recall and query give."`
 	Offset   int      `arg:"offset,unlisted" min:"0" doc:"How many facts to pass over, to go on where a reply was cut."`
 	FilePath string   `arg:"file_path,unlisted" alias:"file,path" doc:"For import: a file in the project that holds an export."`
 }
@@ -29,7 +29,7 @@ func (a memoryArgs) Effect() engine.Effect {
 var memoryTool = tool.Define(tool.Spec{
 	Name:    "memory",
 	Op:      next.Memory,
-	Summary: "Keep and recall facts about the project, checked against its code.",
+	Summary: "Keep and recall facts about the project.",
 	Doc: "A fact is tied to the files and symbols that it names, and is flagged when they change, move or go. " +
 		"Use raises a fact's rank and time lowers it; nothing is deleted unasked.",
 	Examples: []string{`pith memory add "Cart.total rounds once, at the end" --category convention`, `pith memory recall "rounding"`, "pith memory export > facts.json", "pith memory import --stdin fact < facts.json"},

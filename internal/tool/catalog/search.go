@@ -15,7 +15,7 @@ type searchArgs struct {
 	Action   *string  `arg:"action" alias:"mode" enum:"code,exact,pattern,files,semantic,transcript" default:"code" help:"exact: grep" doc:"code ranks symbols; exact matches a regex line by line, and is implied by any of grep's options; pattern matches code with holes, as edit does; files finds paths; semantic adds a model's sense of meaning to code; transcript searches earlier sessions."`
 	Path     string   `arg:"path" alias:"file_path" doc:"Search only this folder, file or glob. An ignored one is searched for this call."`
 	Globs    []string `arg:"glob,names,rare" alias:"globs,include,-g" help:"!x excludes" doc:"Search only the files that match one of these, and none that starts with !."`
-	Package  string   `arg:"package,rare" help:"a dependency" doc:"An installed dependency to search, in place of the project."`
+	Package  string   `arg:"package,rare" help:"dependency" doc:"An installed dependency to search, in place of the project."`
 	Detail   string   `arg:"detail,rare" enum:"full,brief" default:"full" doc:"full gives the best hits' code and calls; brief gives a few lines of each."`
 	TopK     *int     `arg:"top_k,rare" alias:"limit" default:"3" min:"1" doc:"How many hits; for exact, how many files have their lines shown. Without it, a full reply has as many as the answer needs."`
 	Prefetch bool     `arg:"prefetch,unlisted" doc:"Add the maps of the top files, within the budget."`

@@ -25,7 +25,7 @@ func (a sessionArgs) Effect() engine.Effect {
 var sessionTool = tool.Define(tool.Spec{
 	Name:    "session",
 	Op:      next.Session,
-	Summary: "Log a plan and decisions; restore them after a cleared context.",
+	Summary: "Log a plan and decisions, and restore them.",
 	Doc: "restore gives the plan, the decisions, the pins, the files in hand, the last failing command and what has changed since, " +
 		"also in a new process after a crash. compact takes a snapshot, and gives a summary and the prompt to resume with.",
 	Examples:  []string{`pith session plan "Round once, at the end"`, `pith session log "Keep cents as integers" --reasoning "floats drift"`, "pith session restore"},

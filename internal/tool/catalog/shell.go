@@ -14,17 +14,17 @@ type shellArgs struct {
 	Cmd          string   `arg:"cmd,positional" alias:"command" doc:"A bash command line, run as it is."`
 	Cwd          string   `arg:"cwd,rare" doc:"A folder in the project, or in a linked worktree. By default, the root."`
 	Timeout      *float64 `arg:"timeout" default:"60" help:"seconds" doc:"Seconds until the command is killed, capped at 600. A job has no limit unless this is given, and no cap. With job, how long to wait for its end."`
-	FilterOutput bool     `arg:"filter_output,rare" default:"true" doc:"With false, the output is paged as it is."`
+	FilterOutput bool     `arg:"filter_output,unlisted" default:"true" doc:"With false, the output is paged as it is."`
 	Log          bool     `arg:"log,unlisted" default:"true" doc:"Record the run in the activity log, and its files in the edit ledger."`
 	Background   bool     `arg:"background,rare" doc:"Start a job, and answer at once. Needs the server."`
-	Job          string   `arg:"job,rare" help:"get its new output" doc:"Give this job's status and new output."`
+	Job          string   `arg:"job,rare" help:"get its output" doc:"Give this job's status and new output."`
 	Stop         bool     `arg:"stop,rare" doc:"With job, end it."`
 }
 
 var shellTool = tool.Define(tool.Spec{
 	Name:    "shell",
 	Op:      next.Shell,
-	Summary: "Run a command; long output is cut to failures and totals.",
+	Summary: "Run a command; long output is cut to its failures.",
 	Doc: "Runs with standard input closed, and pagers and prompts off. Output over 30 lines is filtered, unless it was asked for, " +
 		"as with cat or git diff; the last line gives the call that shows the rest. A guard refuses catastrophes, and is no sandbox.",
 	Examples:  []string{"pith shell 'go test ./...'", "pith shell --cwd web --timeout 300 'npm run build'"},

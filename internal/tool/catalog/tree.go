@@ -51,7 +51,7 @@ type baselineArgs struct {
 var getBaselineTool = tool.Define(tool.Spec{
 	Name:    "get_baseline",
 	Op:      next.Overview,
-	Summary: "Annotated tree of the project, or of a path in it.",
+	Summary: "Annotated tree of the project or a path.",
 	Doc: "Shows the folders, files and symbols that matter most, with a few words on each from doc comments or main names. " +
 		"The rest is folded, and each fold gives the path that opens it. It is of the files as they are now, and needs no check first.",
 	Examples:  []string{"pith get-baseline", "pith get-baseline net/http --max-tokens 800", "pith get-baseline --strong 'src/core/**' --template hugo"},
