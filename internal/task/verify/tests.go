@@ -3,6 +3,7 @@ package verify
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"path"
 	"regexp"
 	"slices"
@@ -42,6 +43,9 @@ type Test struct {
 // The work that finding tests may take: little to list them, as every call does, and more to run them.
 const listingWork, runningWork = 5 * callgraph.Glance, callgraph.Thorough
 
+// mostTargets is how many changed symbols are followed. A larger change needs all the tests anyway.
+const mostTargets = 300
+
 // mostSelectors is how many tests a command names. One that is shown must be short.
 const mostSelectorsShown, mostSelectorsRun = 12, 150
 
@@ -69,9 +73,12 @@ func (c *check) checkTests(ctx context.Context) error {
 	tests := &Tests{Reaching: []Test{}}
 	var targets []callgraph.Node
 	for _, file := range files {
-		nodes, gap := c.targetsIn(view, graph, file)
+		nodes, gap := c.targetsIn(view, graph, file, mostTargets-len(targets))
 		if targets = append(targets, nodes...); gap != "" {
 			tests.Gaps = append(tests.Gaps, gap)
+		}
+		if err := ctx.Err(); err != nil {
+			return err
 		}
 	}
 	work := listingWork
@@ -106,7 +113,8 @@ func (c *check) checkTests(ctx context.Context) error {
 }
 
 // targetsIn gives the changed symbols of a file, or else why the graph cannot follow its change.
-func (c *check) targetsIn(view *source.View, graph *callgraph.Graph, file changes.File) (targets []callgraph.Node, gap string) {
+func (c *check) targetsIn(view *source.View, graph *callgraph.Graph, file changes.File, most int) (targets []callgraph.Node, gap string) {
+	tooMany := fmt.Sprintf("%s takes the change past %d symbols", file.Path, mostTargets)
 	switch {
 	case file.Change == git.Deleted:
 		return nil, file.Path + " was deleted"
@@ -114,6 +122,8 @@ func (c *check) targetsIn(view *source.View, graph *callgraph.Graph, file change
 		return nil, file.Path + " is not code"
 	case isSetUp.MatchString(file.Path):
 		return nil, file.Path + " may be loaded for any test"
+	case len(file.Symbols) > most || most <= 0:
+		return nil, tooMany
 	}
 	whole, found := graph.At(file.Path, 1)
 	if !found {
@@ -137,6 +147,9 @@ func (c *check) targetsIn(view *source.View, graph *callgraph.Graph, file change
 			}
 		}
 		for i, symbol := range outline.Symbols {
+			if len(targets) > most {
+				return targets[:most], tooMany
+			}
 			isInside := change.Change == git.Added && change.Start <= symbol.Start && symbol.End <= change.End
 			if change.Change != git.Deleted && (isInside || symbol.Qualified == change.Name && symbol.Start == change.Start) {
 				if node, found := graph.Node(file.Path, &outline.Symbols[i]); found {
@@ -164,12 +177,12 @@ func usersOfRemoved(view *source.View, graph *callgraph.Graph, file callgraph.No
 		if !found {
 			continue
 		}
-		for _, at := range word.FindAllIndex(syntax.Mask(top.File.Outline.Language, top.File.Text), -1) {
+		for _, at := range word.FindAllIndex(syntax.Mask(top.File.Outline.Language, top.File.Text), mostTargets+1-len(users)) {
 			user, _ := graph.At(other, top.File.Lines.At(at[0]))
 			users = append(users, user)
 		}
 	}
-	return users, len(paths) <= mostFiles && (len(users) > 0 || name == qualified && name != "init")
+	return users, len(paths) <= mostFiles && len(users) <= mostTargets && (len(users) > 0 || name == qualified && name != "init")
 }
 
 // isSetUp matches code that a runner or a build loads by its name.
