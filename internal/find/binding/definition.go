@@ -135,11 +135,20 @@ func (r *Resolver) DefinitionOf(file *File, symbol *syntax.Symbol) Definition {
 			best, found.def = score, d
 		}
 	}
+	if found.def.id != 0 {
+		return found
+	}
 	// The symbol may be a later assignment, or a block that adds to a type.
-	for _, offset := range Occurrences(file.Lines.Line(symbol.Line), symbol.Name) {
-		for _, ref := range u.at(file.Lines.Offset(symbol.Line) + offset) {
-			if res := r.resolve(u, ref); found.def.id == 0 && len(res.found) > 0 && res.found[0].u == u && (u.Exprs[ref].Role == facts.Write || symbol.Kind == decl.Impl) {
+	start := max(file.Lines.Offset(symbol.Line), symbol.StartByte)
+	end := min(file.Lines.Offset(symbol.Line+1), symbol.EndByte)
+	for _, offset := range Occurrences(file.Text[start:max(start, end)], symbol.Name) {
+		for _, ref := range u.at(start + offset) {
+			if u.Exprs[ref].Role != facts.Write && symbol.Kind != decl.Impl {
+				continue
+			}
+			if res := r.resolve(u, ref); len(res.found) > 0 && res.found[0].u == u {
 				found.def = res.found[0].def
+				return found
 			}
 		}
 	}
@@ -394,9 +403,9 @@ func (u *unit) between(start, end int) []facts.Ref {
 }
 
 func (u *unit) at(offset int) (refs []facts.Ref) {
-	for i := range u.Exprs {
-		if use := &u.Exprs[i]; int(use.Start) == offset && use.IsName() {
-			refs = append(refs, facts.Ref(i))
+	for _, ref := range u.between(offset, offset+1) {
+		if u.Exprs[ref].IsName() {
+			refs = append(refs, ref)
 		}
 	}
 	return refs

@@ -203,10 +203,10 @@ func (c comparison) fill(ctx context.Context, file *File) error {
 	}
 	err := cmp.Or(afterErr, beforeErr)
 	if file.filter != "" && (err != nil || !bytes.Equal(before, after)) {
-		err = fmt.Errorf("perhaps only touched: its size is the same, and pith does not run git's filter %s; `git diff` can tell", file.filter)
+		file.Note = fmt.Sprintf("perhaps only touched: its size is the same, and pith does not run git's filter %s; `git diff` can tell", file.filter)
 	}
 	if err != nil {
-		file.Note = err.Error()
+		file.Note = cmp.Or(file.Note, err.Error())
 		return ctx.Err()
 	}
 	if bytes.Equal(before, after) {

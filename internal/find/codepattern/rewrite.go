@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"sort"
 	"strings"
 
 	"pith/internal/base/syntax/lex"
+	"pith/internal/base/text"
 )
 
 // Change is a range of a file's bytes, with the text to put there.
@@ -127,6 +129,7 @@ type rewriter struct {
 	*code
 	*template
 	language string
+	lines    text.Lines
 	matches  []Match
 	done     []bool
 }
@@ -139,11 +142,12 @@ func (f File) Rewrite(replacement string) (changes []Change, left []Match, err e
 	if err != nil {
 		return nil, nil, err
 	}
-	r := rewriter{code: &code{source: f.Text, regions: f.regions}, template: t, language: f.language, matches: f.Matches, done: make([]bool, len(f.Matches))}
+	r := rewriter{code: &code{source: f.Text, regions: f.regions}, template: t, language: f.language, lines: text.NewLines(f.Text), matches: f.Matches, done: make([]bool, len(f.Matches))}
 	changes = r.within(span{0, len(f.Text)}, 0)
 	for i, match := range f.Matches {
 		// One inside a hole that the replacement drops is gone with it.
-		if !r.done[i] && (r.losesComment(match) || !slices.ContainsFunc(changes, func(c Change) bool { return c.Start <= match.Start && match.End <= c.End })) {
+		around := sort.Search(len(changes), func(i int) bool { return changes[i].End >= match.End })
+		if !r.done[i] && (r.losesComment(match) || around == len(changes) || changes[around].Start > match.Start) {
 			left = append(left, match)
 		}
 	}
@@ -248,7 +252,7 @@ func (r *rewriter) layout(match Match, replaced span) func(piece string) string 
 func (r *rewriter) replace(i int) string {
 	match := r.matches[i]
 	s := r.replaced(match)
-	line := r.source[lex.LineStart(r.source, match.Start):match.Start]
+	line := r.source[r.lines.Offset(r.lines.At(match.Start)):match.Start]
 	indent := string(line[:len(line)-len(bytes.TrimLeft(line, " \t"))])
 	middle, dropsComma, layOut := "", false, r.layout(match, s)
 	for _, piece := range r.middle {

@@ -3,6 +3,7 @@ package codepattern
 import (
 	"bytes"
 	"strings"
+	"sync"
 
 	"pith/internal/base/scan"
 	"pith/internal/base/syntax"
@@ -255,7 +256,12 @@ const (
 	isOperator
 )
 
+var wordClasses sync.Map // by language
+
 func wordClassesOf(language string) map[string]uint8 {
+	if classes, known := wordClasses.Load(language); known {
+		return classes.(map[string]uint8)
+	}
 	classes := map[string]uint8{}
 	add := func(list string, class uint8) {
 		for word := range strings.FieldsSeq(list) {
@@ -272,6 +278,7 @@ func wordClassesOf(language string) map[string]uint8 {
 	} else {
 		add(wordOperators, isOperator)
 	}
+	wordClasses.Store(language, classes)
 	return classes
 }
 

@@ -123,6 +123,9 @@ func (s *Snippet) putFirst(worth map[int]float64, symbol syntax.Symbol, language
 // HeadEnd is the last line of a symbol's signature: where its brackets close.
 func HeadEnd(lines text.Lines, symbol syntax.Symbol, language string) int {
 	const longest = 200
+	if symbol.End <= symbol.Line {
+		return symbol.End // one of very many, if the file is minified
+	}
 	head := syntax.Mask(language, lines.Span(symbol.Line, min(symbol.End, symbol.Line+longest)))
 	line, depth := symbol.Line, 0
 	for _, b := range head {

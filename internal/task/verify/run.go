@@ -51,25 +51,30 @@ type Failure struct {
 	Source  string `json:"source,omitempty"`
 }
 
-// runTests goes from the nearest tests to the rest, and then to the suites. It
-// ends with the first of these that fails, as the agent then has work to do.
-func (c *check) runTests(ctx context.Context, view *source.View, reaching []callgraph.Test, suites []testcmd.Command) error {
-	tests := c.Result.Tests
+// whyNoTests says what keeps every test from running, if anything does.
+func (c *check) whyNoTests() string {
 	if refusal := cmp.Or(c.Programs.Forbidden, c.Programs.Untrusted); refusal != nil {
-		tests.NotRun = "they run the project's code, and " + refusal.Error()
-		return nil
+		return "they run the project's code, and " + refusal.Error()
 	}
 	if slices.ContainsFunc(c.Result.Files, func(v validate.Verdict) bool {
 		return v.Status == validate.Fail && c.isProgram(v.Path) && !c.isFixture(v.Path)
 	}) {
-		tests.NotRun = "mend the syntax first"
-		return nil
+		return "mend the syntax first"
 	}
 	// Python and JavaScript run whatever their types are.
 	if slices.ContainsFunc(c.Checkers, func(run typecheck.Run) bool {
 		return len(run.Errors) > 0 && !words.Among(run.Checker, "pyright mypy tsc vue-tsc")
 	}) {
-		tests.NotRun = "the code does not compile"
+		return "the code does not compile"
+	}
+	return ""
+}
+
+// runTests goes from the nearest tests to the rest, and then to the suites. It
+// ends with the first of these that fails, as the agent then has work to do.
+func (c *check) runTests(ctx context.Context, view *source.View, reaching []callgraph.Test, suites []testcmd.Command) error {
+	tests := c.Result.Tests
+	if tests.NotRun = c.whyNoTests(); tests.NotRun != "" {
 		return nil
 	}
 	deadline, stages := time.Now().Add(c.Timeout), nearestFirst(reaching)
