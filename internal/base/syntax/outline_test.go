@@ -165,7 +165,7 @@ func TestEnclosingAndChildren(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 	var names []string
-	for _, child := range outline.Children(outline.FindIndexes("Cart")[0]) {
+	for _, child := range outline.Children()(outline.FindIndexes("Cart")[0]) {
 		names = append(names, outline.Symbols[child].Name)
 	}
 	if !slices.Equal(names, []string{"items", "owner", "total", "fmt"}) {

@@ -58,9 +58,9 @@ func (b *builder) callsOf(block *Block, isFirst bool) (calls Calls) {
 	callers := b.Graph.Callers(node, work)
 	calls.CallersSought, calls.HiddenCallers = callers.Complete, callers.Hidden
 	for _, edge := range callers.Calls() {
-		calls.Callers = with(calls.Callers, Call{callgraph.Name(edge.From), edge.From.File.Path, edge.Line, edge.Certain, callgraph.IsTest(edge.From) || source.IsTest(edge.From.File.Path)})
+		calls.Callers = append(calls.Callers, Call{callgraph.Name(edge.From), edge.From.File.Path, edge.Line, edge.Certain, callgraph.IsTest(edge.From) || source.IsTest(edge.From.File.Path)})
 	}
-	if !block.isFunction() {
+	if calls.Callers = distinct(calls.Callers); !block.isFunction() {
 		return calls
 	}
 	callees := b.Graph.Callees(node, false, work).Calls()
@@ -80,17 +80,22 @@ func (b *builder) callsOf(block *Block, isFirst bool) (calls Calls) {
 	slices.SortStableFunc(callees, func(x, y callgraph.Edge) int { return distance(x) - distance(y) })
 	for _, edge := range callees {
 		if to := edge.To; to.Symbol != nil && to.Kind != decl.Struct && to.Kind != decl.Type && !block.holds(Place{Path: to.File.Path, Start: to.Start, End: to.End}) {
-			calls.Callees = with(calls.Callees, Call{Symbol: to.Qualified, Path: to.File.Path, Line: to.Line, Certain: edge.Certain})
+			calls.Callees = append(calls.Callees, Call{Symbol: to.Qualified, Path: to.File.Path, Line: to.Line, Certain: edge.Certain})
 		}
 	}
+	calls.Callees = distinct(calls.Callees)
 	return calls
 }
 
-func with(calls []Call, call Call) []Call {
-	if slices.ContainsFunc(calls, func(known Call) bool { return known.Symbol == call.Symbol && known.Path == call.Path }) {
-		return calls
-	}
-	return append(calls, call)
+// distinct keeps the first call of each symbol.
+func distinct(calls []Call) []Call {
+	seen := map[[2]string]bool{}
+	return slices.DeleteFunc(calls, func(call Call) bool {
+		key := [2]string{call.Path, call.Symbol}
+		repeats := seen[key]
+		seen[key] = true
+		return repeats
+	})
 }
 
 // callLine names the first few of each, and counts the rest.

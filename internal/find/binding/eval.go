@@ -345,10 +345,8 @@ func (r *Resolver) callables(v value) (functions values) {
 func (r *Resolver) constructors(v value) (found []bound) {
 	own := func(owner value) bool {
 		if owner.kind == typeValue && owner.body != 0 {
-			for _, id := range owner.u.Members(owner.body) {
-				if d := (def{owner.u, id}); d.kind() == facts.Constructor {
-					found = append(found, bound{d, owner.environment()})
-				}
+			for _, d := range owner.u.membersOfKind(owner.body, facts.Constructor) {
+				found = append(found, bound{d, owner.environment()})
 			}
 		}
 		return len(found) > 0

@@ -54,6 +54,7 @@ type unit struct {
 	leaks                  bool // some scope does
 	folded                 map[string][]facts.NameID
 	writes                 map[facts.NameID][]facts.Ref
+	byKind                 map[kindInScope][]def
 	ordered                []facts.Ref
 	forwarders             map[facts.Ref][]facts.BindingID
 	file                   *File // once its text is known to be the one that these facts are of

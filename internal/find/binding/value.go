@@ -179,13 +179,33 @@ func (e *env) then(next *env, depth int) *env {
 }
 
 // typeParameters lists those of a scope, in order.
-func typeParameters(p place) (parameters []def) {
-	for _, id := range p.u.Members(p.id) {
-		if d := (def{p.u, id}); d.kind() == facts.TypeParameter {
-			parameters = append(parameters, d)
+func typeParameters(p place) []def { return p.u.membersOfKind(p.id, facts.TypeParameter) }
+
+// membersOfKind is for the rare kinds, which are asked for again with each use of a class
+// that may have thousands of members. The caller must not change them.
+func (u *unit) membersOfKind(scope facts.ScopeID, kind facts.Kind) []def {
+	members, known := u.byKind[kindInScope{scope, kind}]
+	if known {
+		return members
+	}
+	for _, id := range u.Members(scope) {
+		if d := (def{u, id}); d.kind() == kind {
+			members = append(members, d)
 		}
 	}
-	return parameters
+	const worthKeeping = 50
+	if len(u.Members(scope)) >= worthKeeping {
+		if u.byKind == nil {
+			u.byKind = map[kindInScope][]def{}
+		}
+		u.byKind[kindInScope{scope, kind}] = members
+	}
+	return members
+}
+
+type kindInScope struct {
+	scope facts.ScopeID
+	kind  facts.Kind
 }
 
 // bind adds the arguments of a scope's type parameters to an env.

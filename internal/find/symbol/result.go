@@ -59,8 +59,12 @@ func List(ctx context.Context, view *source.View, query Query, detail Detail) (*
 	if detail.AreCopies != nil {
 		found.Matches = withoutCopies(found.Matches, detail.AreCopies)
 	}
+	children := map[*syntax.Outline]func(int) []int{}
 	for i, match := range found.Matches {
-		definition := describe(match, detail.Depth)
+		if children[match.Outline] == nil && detail.Depth > 0 {
+			children[match.Outline] = match.Outline.Children()
+		}
+		definition := describe(match, children[match.Outline], detail.Depth)
 		if detail.Depth > 0 {
 			definition.Children = append(definition.Children, methodsElsewhere(ctx, view, match)...)
 		}
@@ -86,11 +90,11 @@ func List(ctx context.Context, view *source.View, query Query, detail Detail) (*
 	return result, nil
 }
 
-func describe(match Match, depth int) Definition {
+func describe(match Match, children func(int) []int, depth int) Definition {
 	definition := Definition{Path: match.Path, Symbol: *match.Symbol()}
 	if depth > 0 {
-		for _, child := range match.Outline.Children(match.Index) {
-			definition.Children = append(definition.Children, describe(Match{Path: match.Path, Outline: match.Outline, Index: child}, depth-1))
+		for _, child := range children(match.Index) {
+			definition.Children = append(definition.Children, describe(Match{Path: match.Path, Outline: match.Outline, Index: child}, children, depth-1))
 		}
 	}
 	return definition

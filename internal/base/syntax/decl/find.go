@@ -131,19 +131,26 @@ func (o *Outline) isNamespace(qualified string) bool {
 	return false
 }
 
-// Children gives the places of a symbol's members: those inside its text, and
+// Children gives the places of each symbol's members: those inside its text, and
 // those declared apart from it, as Go's and Rust's methods are.
-func (o *Outline) Children(parent int) []int {
-	owner := &o.Symbols[parent]
-	var children []int
+func (o *Outline) Children() func(parent int) []int {
+	inside, byOwner := map[int][]int{}, map[string][]int{}
 	for i := range o.Symbols {
 		symbol := &o.Symbols[i]
-		apart := symbol.Parent == owner.Parent || symbol.Parent >= 0 && (o.Symbols[symbol.Parent].Kind == Impl || o.Symbols[symbol.Parent].Kind == Constructor)
-		if symbol.Parent == parent || apart && symbol.Owner() == owner.Qualified && !IsTitled(owner.Kind) {
-			children = append(children, i)
-		}
+		inside[symbol.Parent], byOwner[symbol.Owner()] = append(inside[symbol.Parent], i), append(byOwner[symbol.Owner()], i)
 	}
-	return children
+	return func(parent int) []int {
+		owner, children := &o.Symbols[parent], slices.Clone(inside[parent])
+		for _, i := range byOwner[owner.Qualified] {
+			above := o.Symbols[i].Parent
+			apart := above == owner.Parent || above >= 0 && (o.Symbols[above].Kind == Impl || o.Symbols[above].Kind == Constructor)
+			if apart && above != parent && !IsTitled(owner.Kind) {
+				children = append(children, i)
+			}
+		}
+		slices.Sort(children)
+		return children
+	}
 }
 
 // Depth is the number of symbols whose text holds this one.
