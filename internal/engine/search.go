@@ -116,6 +116,13 @@ func (p *Project) answer(ctx context.Context, request answer.Request) (*answer.A
 	if request.Graph, err = p.Graph(ctx); err != nil {
 		return nil, err
 	}
+	request.Rank = func(part string) []search.Hit {
+		found, err := search.Code(ctx, view, search.Request{Query: part, Scope: request.Scope, TopK: 2 * answer.Hits, Ranking: search.FunctionRanking(), Imports: p.Imports()})
+		if err != nil { // only if the call is cancelled, which Build reports
+			return nil
+		}
+		return found.Results
+	}
 	return answer.Build(ctx, view, request)
 }
 

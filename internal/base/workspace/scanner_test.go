@@ -204,6 +204,17 @@ func TestAnIgnoredRootStandsAlone(t *testing.T) {
 	expect(t, list(t, filepath.Join(root, "node_modules", "left-pad")), []string{"index.js"})
 }
 
+func TestInstalledDependenciesAreLeftOutUnlessTracked(t *testing.T) {
+	root := testkit.Repo(t, map[string]string{"web/node_modules/patched/index.js": ""})
+	for _, name := range []string{
+		"env/pyvenv.cfg", "env/bin/activate", "env/lib/python3.11/site-packages/six.py", "env/notes.txt",
+		"web/node_modules/.package-lock.json", "web/node_modules/left-pad/index.js", "fixtures/node_modules/own.js",
+	} {
+		testkit.Write(t, root, name, "")
+	}
+	expect(t, list(t, root), []string{"env/notes.txt", "fixtures/node_modules/own.js", "web/node_modules/patched/index.js"})
+}
+
 func TestWithNoRepositoryARuleThatHidesEverythingIsPassedOver(t *testing.T) {
 	root := testkit.Tree(t, map[string]string{".gitignore": "*.o\n/*\n!/debian/\n", "kernel/fork.c": "", "kernel/fork.o": ""})
 	expect(t, list(t, root), []string{".gitignore", "kernel/fork.c"})

@@ -172,7 +172,7 @@ func (t *watchedTree) rescanFolder(f *folder, names []string) bool {
 	t.last.read(&fresh, false)
 	for _, name := range names {
 		isNamed := func(subfolder *folder) bool { return subfolder.path[len(prefixOf(f.path)):] == name }
-		if name == gitName || name == gitIgnoreName || name == pithIgnoreName ||
+		if name == gitName || name == gitIgnoreName || name == pithIgnoreName || installed[name] != "" ||
 			slices.ContainsFunc(f.subfolders, isNamed) || slices.ContainsFunc(fresh.subfolders, isNamed) {
 			return false
 		}

@@ -4,7 +4,8 @@
 //
 // Take "how does ServeHTTP reach Context.Next". named.go finds the definitions of
 // the two names. flow.go asks the call graph for a path between them, and gets one
-// by way of handleHTTPRequest. Each of the three becomes a block, whose key line is
+// by way of handleHTTPRequest. (Where a question only describes an end, described.go
+// has those words ranked alone.) Each of the three becomes a block, whose key line is
 // its call of the next. A ranked hit becomes a block too if its score is near the
 // best, and any other is a line. render.go then shares the budget: a block is whole
 // where it is short, and else package snippet keeps the lines that matter.
@@ -34,6 +35,8 @@ type Request struct {
 	// TopK, if set, is how many of the hits get their code.
 	TopK  int
 	Graph *callgraph.Graph
+	// Rank gives the hits for a part of the query.
+	Rank func(query string) []search.Hit
 }
 
 // Answer is the code and the calls that a query asks about.
@@ -96,7 +99,7 @@ func Build(ctx context.Context, view *source.View, request Request) (*Answer, er
 	b := &builder{Request: request, Answer: Answer{Blocks: []*Block{}, overlays: view.Overlays}, ctx: ctx, view: view}
 	hits := request.Found.Hits()
 	names := b.named(hits)
-	b.follow(names, hits)
+	hits = b.follow(names, hits)
 	for i, name := range names {
 		b.add(name.places[0], keysOf(name.places[0], hits), []int{firstTokens, secondTokens}[min(i/2, 1)])
 	}
@@ -158,7 +161,7 @@ func isContender(hits []search.Hit, i int) bool {
 // listRanked keeps to other definitions where one name was looked up, since the
 // line of callers stands for its uses.
 func (b *builder) listRanked(hits []search.Hit, names int) {
-	for i, hit := range hits {
+	for i, hit := range hits[:min(len(hits), max(Hits, b.TopK))] {
 		if hit.IsAsked || !hits[0].IsAsked && (len(b.Paths) == 0 || names < 2 || isContender(hits, i)) || i < b.TopK {
 			b.list(placeOf(hit))
 		}

@@ -67,7 +67,7 @@ func (b *builder) callsOf(block *Block, isFirst bool) (calls Calls) {
 	// Those that the key lines call matter most.
 	distance := func(e callgraph.Edge) int {
 		least := block.End
-		if e.To.Symbol != nil && !decl.IsCallable(e.To.Kind) {
+		if !e.Certain || e.To.Symbol != nil && !decl.IsCallable(e.To.Kind) {
 			return least + 1
 		}
 		for _, key := range block.keys {

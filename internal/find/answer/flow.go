@@ -2,15 +2,12 @@ package answer
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"pith/internal/base/next"
-	"pith/internal/base/source"
-	"pith/internal/base/syntax/decl"
 	"pith/internal/base/text"
+	"pith/internal/base/words"
 	"pith/internal/find/callgraph"
 	"pith/internal/find/search"
 )
@@ -24,45 +21,41 @@ type Hop struct {
 	Doubt string `json:"doubt,omitempty"`
 }
 
-var asksForFlow = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b(flows?|call (path|chain|graph)|path from|reach(es)?|leads? to|ends? up|gets? (to|from)|what happens|how (does|do|is|are))\b|^(trace|follow|from)\b|->|→`)
-})
-
 // The work that the search for one path may take.
 const (
-	namedWork   = 3 * callgraph.Glance
+	namedWork   = 10 * callgraph.Glance
 	guessedWork = callgraph.Glance / 4
 )
 
-// follow finds the call paths among the named functions. A question about a flow
-// that names fewer than two has the best hits for its other ends.
-func (b *builder) follow(names []name, hits []search.Hit) {
+// follow finds the call paths among the named functions, and then to or from what
+// a question only describes. It gives the hits that the rest of the answer is made of.
+func (b *builder) follow(names []name, hits []search.Hit) []search.Hit {
 	var stops []*name
 	for i := range names {
 		if names[i].isFunction {
 			stops = append(stops, &names[i])
 		}
 	}
-	named := len(stops)
-	if named < 2 && isQuestion(b.Query) && asksForFlow().MatchString(b.Query) {
-		const mostStops = 5
-		for _, hit := range hits {
-			isStop := slices.ContainsFunc(stops, func(stop *name) bool { return slices.Contains(stop.places, placeOf(hit)) })
-			if len(stops) < mostStops && !isStop && decl.IsCallable(hit.Kind) && source.RoleOf(hit.Path) == 0 {
-				stops = append(stops, &name{places: []Place{placeOf(hit)}})
-			}
-		}
-	}
 	for i := 1; i < len(stops); i++ {
-		work := namedWork
-		if i >= named {
-			work = guessedWork
-		}
-		if !b.join(stops[:i], stops[i], work) && i < named {
+		if !b.join(stops[:i], stops[i], namedWork) {
 			b.Notes = append(b.Notes, fmt.Sprintf("no call path found between %s and %s; %s looks further, and says where the trail ends",
 				stops[i-1].written, stops[i].written, next.Impact.With("target", stops[i-1].written, "to", stops[i].written)))
 		}
 	}
+	if len(stops) > 1 || !isQuestion(b.Query) || !asksForFlow().MatchString(b.Query) {
+		return hits
+	}
+	if from, goal, hasEnds := endsOf(b.Query); hasEnds {
+		return b.followDescribed(stops, from, goal, hits)
+	}
+	// With no ends given, the flow is what joins the best hit to the next few.
+	const mostStops = 5
+	for _, hit := range functionsAmong(hits, stops, mostStops-len(stops)) {
+		if stops = append(stops, &name{places: []Place{placeOf(hit)}}); len(stops) > 1 {
+			b.join(stops[:1], stops[len(stops)-1], guessedWork)
+		}
+	}
+	return hits
 }
 
 // join looks for a path between a stop and the one before it, then any earlier one, in both directions.
@@ -78,11 +71,10 @@ func (b *builder) join(earlier []*name, stop *name, work callgraph.Work) bool {
 		others, own := b.nodesOf(group...), b.nodesOf(stop)
 		for _, ends := range [][2][]callgraph.Node{{others, own}, {own, others}} {
 			route := b.Graph.Paths(ends[0], ends[1], work)
-			// A guess at every turn would join any two functions.
-			if len(route.Paths) == 0 || stop.written == "" && count(route.Paths[0], func(e callgraph.Edge) bool { return !e.Certain }) > 1 {
+			if len(route.Paths) == 0 || stop.written == "" && isFarFetched(route.Paths[0]) {
 				continue
 			}
-			path := hopsOf(route.Paths[0])
+			path := hopsOf(b.steered(route.Paths[0]))
 			for _, end := range append(slices.Clone(group), stop) {
 				end.choose(path)
 			}
@@ -92,6 +84,33 @@ func (b *builder) join(earlier []*name, stop *name, work callgraph.Work) bool {
 	}
 	return false
 }
+
+// steered takes, at a call through an interface, the implementation that the code
+// before it speaks of. The shortest path from BindJSON may lead through formBinding.
+func (b *builder) steered(path []callgraph.Edge) []callgraph.Edge {
+	said := words.Terms(b.Query)
+	for i, edge := range path[:len(path)-1] {
+		said = append(said, words.Terms(string(edge.From.File.Lines.Line(edge.Line)))...)
+		fit := func(e callgraph.Edge) int {
+			return count(words.Terms(callgraph.Name(e.To)), func(term string) bool { return slices.Contains(said, term) })
+		}
+		if !edge.Dispatch {
+			continue
+		}
+		for _, other := range b.Graph.Callees(edge.From, true, guessedWork).Calls() {
+			if other.Offset != edge.Offset || !other.Dispatch || fit(other) <= fit(edge) {
+				continue
+			}
+			if rest := b.Graph.Paths([]callgraph.Node{other.To}, []callgraph.Node{path[len(path)-1].To}, guessedWork); len(rest.Paths) > 0 && !isFarFetched(rest.Paths[0]) {
+				return slices.Concat(path[:i], []callgraph.Edge{other}, rest.Paths[0])
+			}
+		}
+	}
+	return path
+}
+
+// isFarFetched rules out a path to a guessed end, since a guess at every turn would join any two functions.
+func isFarFetched(path []callgraph.Edge) bool { return callgraph.Guesses(path) > max(len(path)/3, 1) }
 
 // choose puts first the definition that lies on a path, if one does.
 func (n *name) choose(path []Hop) bool {

@@ -46,7 +46,11 @@ func (b *builder) named(hits []search.Hit) (names []name) {
 			b.Notes = append(b.Notes, "only the first "+text.Plural(mostNames, "name")+" were looked up")
 			break
 		}
-		if found := b.define(written, hits); len(found.places) > 0 {
+		found := b.define(written, hits)
+		if len(found.places) == 0 && unicode.IsLower(rune(written[0])) && strings.Contains(written, ".") && looksLikeCode(symbol.Name(written), false) {
+			found = b.define(symbol.Name(written), hits) // its owner is a variable, as in c.BindJSON
+		}
+		if len(found.places) > 0 {
 			names = append(names, found)
 		}
 	}

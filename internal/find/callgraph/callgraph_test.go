@@ -66,8 +66,8 @@ def test_other():
 	"lib/a.ex": "defmodule A do\n  def outer do\n    inner()\n  end\n\n  # inner\n  def inner do\n    1\n  end\nend\n",
 }
 
-func graphOf(t *testing.T) (*Graph, func(string) []Node) {
-	g := New(t.Context(), binding.New(t.Context(), viewkit.Of(t, testkit.Tree(t, shop)), new(imports.Cache)))
+func graphOf(t *testing.T, files map[string]string) (*Graph, func(string) []Node) {
+	g := New(t.Context(), binding.New(t.Context(), viewkit.Of(t, testkit.Tree(t, files)), new(imports.Cache)))
 	return g, func(name string) []Node {
 		nodes, err := g.Locate(name, "")
 		if err != nil || len(nodes) == 0 {
@@ -93,7 +93,7 @@ func expect(t *testing.T, got, want string) {
 }
 
 func TestCallersAndCallees(t *testing.T) {
-	g, named := graphOf(t)
+	g, named := graphOf(t, shop)
 	expect(t, spell(g.Callers(named("encode")[0], Glance).Calls()), "Disk.save:7>encode test_near:11>encode")
 	expect(t, spell(g.Callees(named("checkout")[0], true, Glance).Calls()), "checkout:5>Store.save checkout:5>Disk.save^")
 	expect(t, spell(g.Callers(named("inner")[0], Glance).Calls()), "A.outer:3>A.inner?")
@@ -104,7 +104,7 @@ func TestCallersAndCallees(t *testing.T) {
 }
 
 func TestPaths(t *testing.T) {
-	g, named := graphOf(t)
+	g, named := graphOf(t, shop)
 	for _, c := range [][3]string{
 		{"test_far", "encode", "test_far:8>buy buy:5>checkout checkout:5>Disk.save^ Disk.save:7>encode"},
 		{"emit", "notify", "Bus.emit:9>a function in wire^ a function in wire:11>notify"},
@@ -120,8 +120,27 @@ func TestPaths(t *testing.T) {
 	}
 }
 
+func TestALongerPathBeatsOneOfGuesses(t *testing.T) {
+	g, named := graphOf(t, map[string]string{"a.py": `def first(): second()
+def second(): goal()
+def goal(): pass
+class Tags:
+    def add(self, into): into.flush()
+class Rows:
+    def add(self, row): pass
+    def flush(self): goal()
+def far(seen):
+    seen.add(1)
+    start_again()
+def start_again(): then()
+def then(): first()
+`})
+	route := g.Paths(named("far"), named("goal"), Thorough)
+	expect(t, fmt.Sprint(route.Surer, " ", spell(route.Paths[0])), "true far:11>start_again start_again:12>then then:13>first first:1>second second:2>goal")
+}
+
 func TestTestsComeNearestFirst(t *testing.T) {
-	g, named := graphOf(t)
+	g, named := graphOf(t, shop)
 	reach := g.Tests(named("encode"), Thorough)
 	var got []string
 	for _, test := range reach.Tests {

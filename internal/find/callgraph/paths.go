@@ -25,6 +25,8 @@ type Route struct {
 	Reached int
 	// Hidden says that a trail went into a hidden file, and was not followed.
 	Hidden bool
+	// Surer says that the paths are not the shortest, which rest on more guesses.
+	Surer bool
 	// Complete is false if the work ran out, so that a path, or a shorter one, may have been missed.
 	Complete bool
 }
@@ -71,7 +73,31 @@ func (s *side) reach(from, to Node, edge Edge) bool {
 // Paths searches for the shortest call paths from some nodes to others, from both ends at
 // once. It goes through overrides, implementations, callbacks and functions passed as values.
 func (g *Graph) Paths(from, to []Node, limit Work) Route {
-	s := pathSearch{meter: g.meter(limit), forward: newSide(from), backward: newSide(to)}
+	shortest := g.search(from, to, limit, false)
+	// In a large project, calls such as x.add(…) on unknown values join any two functions in a few hops.
+	if len(shortest.Paths) > 0 && Guesses(shortest.Paths[0]) > 1 {
+		if wary := g.search(from, to, limit, true); len(wary.Paths) > 0 && Guesses(wary.Paths[0]) < Guesses(shortest.Paths[0]) {
+			wary.Surer = true
+			return wary
+		}
+	}
+	return shortest
+}
+
+// Guesses counts the calls of a path that are matched only by their name.
+func Guesses(path []Edge) (count int) {
+	for _, edge := range path {
+		if isGuess(edge) {
+			count++
+		}
+	}
+	return count
+}
+
+func isGuess(e Edge) bool { return !e.Certain && !e.Dispatch && !e.Callback }
+
+func (g *Graph) search(from, to []Node, limit Work, isWary bool) Route {
+	s := pathSearch{meter: g.meter(limit), forward: newSide(from), backward: newSide(to), isWary: isWary}
 	// Callbacks are found only forwards, so a backward search that dies out proves nothing.
 	for len(s.forward.frontier) > 0 && len(s.Paths) == 0 && s.left() > 0 && g.ctx.Err() == nil {
 		if waiting := len(s.backward.frontier); waiting > 0 && waiting < len(s.forward.frontier) {
@@ -98,6 +124,8 @@ type pathSearch struct {
 	*meter
 	Route
 	forward, backward *side
+	// A wary search follows a guess only where nothing else has the name.
+	isWary bool
 }
 
 func (s *pathSearch) stepOn() {
@@ -107,6 +135,9 @@ func (s *pathSearch) stepOn() {
 		for _, edge := range edges {
 			// The last hop may be any use, since what is sought may be a field or a type.
 			if depth, isKnown := s.backward.depth[idOf(edge.To)]; !edge.IsCall() && (!isKnown || depth > 0) {
+				continue
+			}
+			if s.isWary && isGuess(edge) && slices.ContainsFunc(edges, func(e Edge) bool { return e.Offset == edge.Offset && idOf(e.To) != idOf(edge.To) }) {
 				continue
 			}
 			if s.isHidden(edge.To) {
@@ -131,7 +162,7 @@ func (s *pathSearch) stepBack() {
 	part := s.Graph.meter(Work(s.left() / 4))
 	for _, n := range s.backward.frontier {
 		for _, edge := range part.callers(n) {
-			if onlyNames(edge) || !edge.IsCall() && s.backward.depth[idOf(n)] > 0 || s.isHidden(edge.From) {
+			if onlyNames(edge) || s.isWary && isGuess(edge) || !edge.IsCall() && s.backward.depth[idOf(n)] > 0 || s.isHidden(edge.From) {
 				continue
 			}
 			if s.backward.reach(n, edge.From, edge) && edge.From.Symbol != nil && !decl.HasMembers(edge.From.Kind) {

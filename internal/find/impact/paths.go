@@ -16,7 +16,7 @@ import (
 type Paths struct {
 	Target string `json:"target"`
 	To     string `json:"to"`
-	// Paths are the shortest, the surest first.
+	// Paths are the shortest, the surest first, or longer ones that rest on fewer guesses.
 	Paths [][]Hop `json:"paths"`
 	// Reverse is the paths the other way, if there is none this way.
 	Reverse [][]Hop `json:"reverse,omitempty"`
@@ -27,6 +27,7 @@ type Paths struct {
 	Notes    []string `json:"notes,omitempty"`
 
 	reached, moreEnds int
+	isSurer           bool
 }
 
 // Hop is one call of a path: a line of From that leads to To.
@@ -55,7 +56,7 @@ type End struct {
 // Trace searches for the call paths from some definitions to others.
 func Trace(graph *callgraph.Graph, target, to string, from, goals []callgraph.Node) *Paths {
 	route := graph.Paths(from, goals, callgraph.Thorough)
-	p := &Paths{Target: target, To: to, Paths: hopsOf(route), Complete: route.Complete, reached: route.Reached, moreEnds: route.MoreEnds}
+	p := &Paths{Target: target, To: to, Paths: hopsOf(route), Complete: route.Complete, reached: route.Reached, moreEnds: route.MoreEnds, isSurer: route.Surer}
 	if len(p.Paths) == 0 {
 		p.Reverse = hopsOf(graph.Paths(goals, from, callgraph.Thorough/10))
 	}
@@ -88,6 +89,8 @@ func hopsOf(route callgraph.Route) [][]Hop {
 func (p *Paths) Render(page *budget.Page) {
 	title := text.Shorten(p.Target, 100) + " to " + text.Shorten(p.To, 100) + ": "
 	switch {
+	case p.isSurer:
+		title += "a path of " + text.Plural(len(p.Paths[0]), "hop") + "; the shortest rests on more guesses"
 	case len(p.Paths) > 0 && p.Complete:
 		title += "the shortest path has " + text.Plural(len(p.Paths[0]), "hop")
 	case len(p.Paths) > 0:

@@ -29,6 +29,13 @@ var DefaultRanking = Ranking{
 	Test: 0.5, Vendored: 0.5, Example: 0.4, Prose: 0.3, Shim: 0.3, Member: 0.4, Repeat: 0.45,
 }
 
+// FunctionRanking is for a function's description: only source counts, and one file may have all the best hits.
+func FunctionRanking() *Ranking {
+	r := DefaultRanking
+	r.Test, r.Vendored, r.Example, r.Prose, r.Repeat = 0.9, 0.9, 0.9, 0.9, 0.1
+	return &r
+}
+
 // weightOf is the factor for what kind of file this is, and for its overlays.
 func (r *Ranking) weightOf(view *source.View, id int, wanted source.Role) float64 {
 	file := view.Index.At(id)

@@ -62,7 +62,7 @@ func (a searchArgs) request() engine.SearchRequest {
 var searchTool = tool.Define(tool.Spec{
 	Name:    "search",
 	Op:      next.Search,
-	Summary: "Answer a question, names, or a whole pasted issue or trace with numbered code, callers and call paths. Also grep.",
+	Summary: "Answer a question, names, or a whole pasted issue or trace with code, callers and call paths. Also grep.",
 	Doc: "A definition comes before its uses, and source before tests, vendored and generated code, unless the query asks for those. " +
 		"exact has the same matches as ripgrep, grouped by file with the enclosing symbol; a pattern that does not compile is searched as a literal.",
 	Examples:  []string{`pith search "where are retries limited"`, `pith search 'func \w+Handler' --action exact --path internal`, `pith search '*.proto' --action files`},
