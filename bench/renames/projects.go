@@ -46,7 +46,10 @@ var projects = []project{
 	{language: "go", name: "goldmark", source: release("go", "github.com/yuin/goldmark", "v1.7.8", ""), sampled: `^[^_].*\.go$`, judge: goVet},
 	{language: "go", name: "chi", source: release("go", "github.com/go-chi/chi/v5", "v5.2.1", ""), sampled: `^[^_].*\.go$`, judge: goVet},
 	{language: "go", name: "cobra", source: release("go", "github.com/spf13/cobra", "v1.9.1", ""), sampled: `\.go$`, judge: goVet},
+	{language: "go", name: "gin", source: release("go", "github.com/gin-gonic/gin", "v1.10.0", ""), sampled: `^(binding/|render/)?\w+\.go$`, judge: goVet},
 	typescript("react-arborist", "3.4.3"),
+	typescript("react-resizable-panels", "2.1.7"),
+	typescript("react-day-picker", "8.10.1", "date-fns@3"),
 	typescript("react-hot-toast", "2.5.2"),
 	{language: "java", name: "gson", source: release("maven", "com.google.code.gson:gson", "2.10.1", ""), sampled: `\.java$`, judge: javac},
 	{language: "java", name: "commonmark", source: release("maven", "org.commonmark:commonmark", "0.22.0", ""), sampled: `\.java$`, judge: javac},
@@ -54,12 +57,19 @@ var projects = []project{
 	{language: "java", name: "jheaps", source: release("maven", "org.jheaps:jheaps", "0.14", ""), sampled: `\.java$`, judge: javac},
 	{language: "rust", name: "regex-lite", source: release("crates", "regex-lite", "0.1.6", ""), sampled: `^src/.*\.rs$`, judge: rustc("std", "string")},
 	{language: "rust", name: "xml-rs", source: release("crates", "xml-rs", "0.8.25", ""), sampled: `^src/.*\.rs$`, judge: rustc()},
+	{language: "rust", name: "roxmltree", source: release("crates", "roxmltree", "0.20.0", ""), sampled: `^src/.*\.rs$`, judge: rustc("std", "positions")},
+	{language: "rust", name: "regex-syntax", source: release("crates", "regex-syntax", "0.8.5", ""), sampled: `^src/(ast/|hir/)?\w+\.rs$`, judge: rustc("std")},
 	{language: "cpp", name: "tinyxml2", source: debian("tinyxml2", ""), sampled: `^tinyxml2\.(h|cpp)$`, judge: cxx(`^(tinyxml2|xmltest)\.cpp$`)},
 	{language: "cpp", name: "yaml-cpp", source: debian("yaml-cpp", ""), sampled: `^(src|include)/.*\.(h|cpp)$`, judge: cxx(`^src/.*\.cpp$`), prepare: without("test", "util")},
+	{language: "cpp", name: "jsoncpp", source: debian("libjsoncpp", ""), sampled: `^(src/lib_json|include)/.*\.(h|cpp)$`, judge: cxx(`^src/lib_json/.*\.cpp$`)},
 	{language: "csharp", name: "pythonnet", source: release("pypi", "pythonnet", "3.0.5", "src/runtime"), sampled: `\.cs$`, judge: csc, prepare: withNullAttribute},
-	{language: "csharp", name: "dnlib", source: debian("dnlib", "src"), sampled: `\.cs$`, judge: csc},
+	{language: "csharp", name: "taglib-sharp", source: debian("taglib-sharp", "src/TagLib"), sampled: `\.cs$`, judge: csc},
+	{language: "csharp", name: "json.net", source: debian("newtonsoft-json", "Src/Newtonsoft.Json"), sampled: `\.cs$`, judge: csc},
 	{language: "python", name: "click", source: release("pypi", "click", "8.1.8", ""), sampled: `^src/.*\.py$`, judge: pytest},
 	{language: "python", name: "sqlparse", source: release("pypi", "sqlparse", "0.5.3", ""), sampled: `^sqlparse/.*\.py$`, judge: pytest},
+	{language: "python", name: "mistune", source: release("pypi", "mistune", "3.0.2", ""), sampled: `^src/.*\.py$`, judge: pytest},
+	{language: "python", name: "tomlkit", source: release("pypi", "tomlkit", "0.13.2", ""), sampled: `^tomlkit/.*\.py$`, judge: pytest, prepare: without("tests/test_toml_spec_tests.py", "tests/test_toml_tests.py")},
+	{language: "ruby", name: "liquid", source: debian("ruby-liquid", ""), sampled: `^lib/.*\.rb$`, judge: minitest},
 	{language: "ruby", name: "mustache", source: debian("ruby-mustache", ""), sampled: `^lib/.*\.rb$`, judge: minitest, prepare: withoutCoverage},
 	components("vue", "vitepress", "1.6.3", "dist/client/theme-default"),
 	components("svelte", "carbon-components-svelte", "0.85.2", "src"),
@@ -106,24 +116,28 @@ func matching(root, pattern string) (paths []string) {
 
 // goVet runs one analysis, for the sake of the type check that comes before it, of tests too.
 func goVet(r *rig.Rig, root string) *exec.Cmd {
-	return r.Command(root, "go", "vet", "-atomic", "./...")
+	cmd := r.Command(root, "go", "vet", "-atomic", "./...")
+	cmd.Env = nil // the user's own build cache spares compiling the standard library
+	return cmd
 }
 
-func typescript(name, version string) project {
+const tsconfig = `{"compilerOptions": {"noEmit": true, "strict": true, "skipLibCheck": true, "jsx": "react-jsx", "target": "es2022", "module": "preserve", "types": ["node"], "baseUrl": "."}}`
+
+var typescriptTools = []string{"typescript@5.8", "@types/react@18", "@types/react-dom@18", "@types/react-window@1", "@types/use-sync-external-store@0", "@types/node@20", "react@18", "react-dom@18"}
+
+func typescript(name, version string, peers ...string) project {
 	tools := func() string {
-		return fetch.NPMTool(name+"@"+version, "typescript@5.8", "@types/react@18", "@types/react-dom@18", "@types/react-window@1", "@types/use-sync-external-store@0", "@types/node@20", "react@18", "react-dom@18")
+		return fetch.NPMTool(name+"@"+version, slices.Concat(typescriptTools, peers)...)
 	}
 	return project{
 		language: "tsx", name: name, sampled: `\.tsx?$`,
 		source: func() string { return filepath.Join(fetch.NPM(name+"@"+version), "src") },
 		prepare: func(root string) {
 			rig.Must(os.Symlink(filepath.Dir(tools()), filepath.Join(root, "..", "node_modules")))
-			without(matching(root, `\.test\.tsx?$`)...)(root)
+			without(matching(root, `(\.test\.tsx?|test-utils\.ts)$`)...)(root)
+			rig.Must(os.WriteFile(filepath.Join(root, "tsconfig.json"), []byte(tsconfig), 0o644))
 		},
-		judge: func(r *rig.Rig, root string) *exec.Cmd {
-			flags := []string{"--noEmit", "--strict", "--skipLibCheck", "--jsx", "react-jsx", "--target", "es2022", "--module", "preserve", "--types", "node"}
-			return r.Command(root, filepath.Join(tools(), "tsc"), append(flags, matching(root, `\.tsx?$`)...)...)
-		},
+		judge: func(r *rig.Rig, root string) *exec.Cmd { return r.Command(root, filepath.Join(tools(), "tsc")) },
 	}
 }
 
@@ -135,7 +149,7 @@ func javac(r *rig.Rig, root string) *exec.Cmd {
 
 func rustc(features ...string) judge {
 	return func(r *rig.Rig, root string) *exec.Cmd {
-		flags := []string{"src/lib.rs", "--edition", "2021", "--crate-type", "lib", "--emit", "metadata", "--cap-lints", "allow", "--out-dir", ".."}
+		flags := []string{"src/lib.rs", "--edition", "2021", "--test", "--emit", "metadata", "--cap-lints", "allow", "--out-dir", ".."}
 		for _, feature := range features {
 			flags = append(flags, "--cfg", `feature="`+feature+`"`)
 		}
@@ -172,8 +186,9 @@ func pytest(r *rig.Rig, root string) *exec.Cmd {
 	return cmd
 }
 
+// minitest runs each class's tests in order, as some rely on that.
 func minitest(r *rig.Rig, root string) *exec.Cmd {
-	return r.Command(root, "ruby", "-W0", "-Ilib", "-Itest", "-e", `Dir["./test/**/*_test.rb"].sort.each { |file| require file }`, "--", "--seed", "1")
+	return r.Command(root, "ruby", "-W0", "-Ilib", "-Itest", "-rminitest", "-e", `class Minitest::Test; def self.test_order = :alpha; end; Dir["./test/**/*_test.rb"].sort.each { |file| require file }`, "--", "--seed", "1")
 }
 
 //go:embed markup.cjs

@@ -82,6 +82,9 @@ func (t *trial) run(count, seed int) []any {
 			args["possible"] = "refuse"
 		}
 		reply, _, err := server.Try("edit", args)
+		if reply == "" {
+			rig.Must(err) // the server is gone
+		}
 		isWhole := err == nil && strings.Contains(text.FirstLine(reply), " is whole")
 		switch {
 		case isWhole:
@@ -93,7 +96,7 @@ func (t *trial) run(count, seed int) []any {
 			written = append(written, s)
 		}
 		if t.why && !isWhole {
-			fmt.Printf("%s: %s\n", s, reply)
+			fmt.Printf("%s: %s\n", s, text.Shorten(reply, 800))
 		}
 	}
 	server.Close()

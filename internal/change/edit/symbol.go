@@ -21,9 +21,10 @@ func (e *Editor) findSymbol(ctx context.Context, doc *document, name string) (sy
 // FindSymbol gives the one definition that a name means. Among several, NAME:LINE
 // chooses. An error names other symbols only if the file is not hidden.
 func FindSymbol(outline *syntax.Outline, path, name string, hidden bool) (syntax.Symbol, error) {
-	found := outline.Find(name)
+	found, qualified := outline.Find(name), name
 	if colon := strings.LastIndexByte(name, ':'); len(found) == 0 && colon > 0 {
-		for _, symbol := range outline.Find(name[:colon]) {
+		qualified = name[:colon]
+		for _, symbol := range outline.Find(qualified) {
 			if fmt.Sprint(symbol.Line) == name[colon+1:] {
 				found = append(found, symbol)
 			}
@@ -31,7 +32,7 @@ func FindSymbol(outline *syntax.Outline, path, name string, hidden bool) (syntax
 	}
 	var exact []syntax.Symbol
 	for _, symbol := range found {
-		if symbol.Qualified == name {
+		if symbol.Qualified == qualified {
 			exact = append(exact, symbol)
 		}
 	}

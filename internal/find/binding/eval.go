@@ -35,7 +35,7 @@ func (r *Resolver) eval(u *unit, ref facts.Ref) values {
 		}
 		return r.valuesOf(m)
 	case facts.OpKey:
-		if u.dialect.Structural {
+		if u.dialect.Structural || u.dialect.Embeds {
 			return r.valuesOf(r.meaning(u, ref))
 		}
 	case facts.OpUnwrap:
@@ -84,6 +84,11 @@ func (r *Resolver) eval(u *unit, ref facts.Ref) values {
 		return r.expectedArgument(u, expr.Of, int(expr.Args))
 	}
 	return unknown
+}
+
+// evalOnce is eval for an expression that may lead back to itself.
+func (r *Resolver) evalOnce(at site) values {
+	return remember(&r.memos, &r.evaluated, at, unknown, func() values { return r.eval(at.u, at.ref) })
 }
 
 // union looks at no more of a long list than could differ.

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"pith/internal/base/syntax/facts"
-	"pith/internal/base/words"
 )
 
 // overrides says whether one member overrides or implements another.
@@ -68,8 +67,13 @@ func (r *Resolver) isSubtype(sub value, super place) Certainty {
 	if !super.u.dialect.Embeds && r.inherits(sub, r.containerAt(super).key) {
 		return Certain
 	}
+	if f := r.flowsOf(super.u); f != nil && sub.kind == typeValue {
+		return f.judge(sub, super)
+	}
+	// One that is itself structural must match in full, or any two with an id would be kin.
+	isStrict := sub.body != 0 && sub.place().scope().Structural && !sub.u.dialect.Embeds
 	switch {
-	case !super.scope().Structural || sub.kind != typeValue || !r.hasMembersOf(sub, super):
+	case !super.scope().Structural || sub.kind != typeValue || !r.hasMembersOf(sub, super, isStrict):
 		return Other
 	case super.u.dialect.Embeds:
 		return Certain
@@ -81,12 +85,10 @@ func (r *Resolver) inherits(sub value, key string) bool {
 	return slices.ContainsFunc(r.lineage(sub), func(base value) bool { return base.kind == typeValue && r.containerOf(base, sub.u).key == key })
 }
 
-// hasMembersOf reports whether a type has all that a structural type asks for.
-func (r *Resolver) hasMembersOf(sub value, super place) bool {
-	key := [2]string{r.containerOf(sub, sub.u).key, r.containerAt(super).key}
+// hasMembersOf reports whether a type has all that a structural type asks for, and if isStrict, all that it allows.
+func (r *Resolver) hasMembersOf(sub value, super place, isStrict bool) bool {
+	key := fit{r.containerOf(sub, sub.u).key, r.containerAt(super).key, isStrict}
 	return remember(&r.memos, &r.fits, key, false, func() bool {
-		// One that is itself structural must match in full, or any two with an id would be kin.
-		isStrict := sub.body != 0 && sub.place().scope().Structural && !sub.u.dialect.Embeds
 		wanted := r.selfOf(super)
 		if len(wanted) == 0 {
 			return false
@@ -337,80 +339,22 @@ func (r *Resolver) kinship(own, other def) Certainty {
 	if verdict != Certain {
 		verdict = min(verdict, r.meets(own, other))
 	}
+	if verdict != Certain && own.u.dialect.Embeds {
+		verdict = min(verdict, r.meets(other, own))
+	}
+	if verdict == Other && r.forRename && r.areTwins(own, other) {
+		return Possible
+	}
 	return verdict
 }
 
-// OutsideUse says why the language or a library may use a definition where its
-// name does not stand, or is "". fixed says that it certainly does, so that the name cannot change.
-func (r *Resolver) OutsideUse(definition Definition) (reason string, fixed bool) {
-	if !definition.IsBound() {
-		return "", false
-	}
-	d := definition.def
-	dialect, scope := d.u.dialect, d.place().scope()
-	if d.has(facts.Implicit) || d.kind() == facts.Constructor && !r.isNamedForOwner(d) {
-		return "the language or a library calls this without naming it", true
-	}
-	foreign := r.foreignBases(d)
-	isOverride := d.has(facts.Overrides) || scope.Kind == facts.ExtensionScope && scope.Bases != 0 && !dialect.Overloads
-	if isOverride && !slices.ContainsFunc(r.Overridden(definition), func(other Relative) bool { return other.Certain }) {
-		if len(foreign) > 0 {
-			return "it overrides a member of " + strings.Join(foreign, " or ") + ", which is not in the project", true
+// areTwins reports whether two fields lie in structs with the same fields, of which one can be converted to the other.
+func (r *Resolver) areTwins(a, b def) bool {
+	fieldsOf := func(d def) (names []string) {
+		for _, field := range membersOf(value{def: d, body: d.binding().Scope}) {
+			names = append(names, field.name(), d.u.Name(d.u.Exprs[d.u.Head(field.binding().Type)].Name))
 		}
-		return "it overrides a member that is not in the project", true
+		return names
 	}
-	if base := r.preludeBaseWith(d); base != "" {
-		return "it implements a member of " + base + ", which is not in the project", true
-	}
-	if d.isMember() && (d.isCallable() || !dialect.Embeds) && words.Among(d.name(), dialect.Conventional) {
-		return "the language or its standard library may call a method of this name", false
-	}
-	for _, mark := range d.u.Refs(d.binding().Marks) {
-		if name := d.u.Name(d.u.Exprs[d.u.Head(mark)].Name); name != "" && !words.Among(name, dialect.InertMarks) {
-			return "it is marked " + name + ", so a library may use it", false
-		}
-	}
-	switch {
-	case !d.isMember() || d.has(facts.Sealed):
-	case dialect.Embeds && d.isCallable() && !d.has(facts.Private) && r.Imports.RequiresLibraries(d.u.path):
-		return "a library may call this through an interface of its own", false
-	case scope.Kind == facts.ObjectScope && len(foreign) > 0:
-		return "its object is handed to " + foreign[0] + ", which is not in the project and may use it", false
-	case len(foreign) > 0 && !dialect.Embeds && !dialect.MarksOverrides && !d.has(facts.Static):
-		return "its type extends " + foreign[0] + ", which is not in the project and may use it", false
-	}
-	return "", false
-}
-
-// foreignBases names the bases of a member's owner that lie outside the project or are unknown, and are not inert.
-func (r *Resolver) foreignBases(d def) (names []string) {
-	if !d.isMember() {
-		return nil
-	}
-	owners := r.selfOf(d.place())
-	if scope := d.place().scope(); scope.Kind == facts.ExtensionScope && scope.Bases != 0 && !d.u.dialect.Overloads {
-		owners = values{{kind: typeValue, def: def{u: d.u}, body: d.binding().Scope}}
-	}
-	return r.foreignBasesOf(owners, d)
-}
-
-func (r *Resolver) foreignBasesOf(owners values, d def) (names []string) {
-	for _, owner := range owners {
-		for _, base := range r.lineage(owner) {
-			name := base.typeName()
-			isInert := words.Among(name, d.u.dialect.InertBases) || !d.has(facts.Overrides) && (strings.HasSuffix(name, "Error") || strings.HasSuffix(name, "Exception")) && owner.id != 0
-			switch {
-			case base.kind == unknownValue || base.isOutside() && name == "":
-				names = append(names, "something")
-			case base.isOutside() && !isInert:
-				names = append(names, name)
-			}
-		}
-	}
-	return names
-}
-
-// isNamedForOwner reports whether a constructor bears the name of its type.
-func (r *Resolver) isNamedForOwner(d def) bool {
-	return d.kind() == facts.Constructor && slices.ContainsFunc(r.selfOf(d.place()), func(owner value) bool { return owner.typeName() == d.name() })
+	return a.u.dialect.Embeds && a.isMember() && b.isMember() && !a.isCallable() && !b.isCallable() && slices.Equal(fieldsOf(a), fieldsOf(b))
 }

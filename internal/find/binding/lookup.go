@@ -69,6 +69,8 @@ type query struct {
 	skip facts.Ref
 	// depth counts the bases that the lookup has gone through.
 	depth int
+	// unwraps counts the wrappers, which may hold each other in a circle.
+	unwraps int
 }
 
 func (q query) fits(d def) bool {
@@ -94,9 +96,23 @@ func (r *Resolver) meaning(u *unit, ref facts.Ref) meaning {
 			for _, v := range r.eval(u, use.Of) {
 				m = m.or(r.keyOf(v, q, use))
 			}
+		case facts.OpStray:
+			return r.strayMeaning(q, use)
 		}
 		return m
 	})
+}
+
+// strayMeaning takes a type's name among a macro's tokens for that type, unless the macro could make a member of it.
+func (r *Resolver) strayMeaning(q query, use *facts.Expr) meaning {
+	if !q.from.dialect.BareModules || strings.IndexFunc(q.name, unicode.IsUpper) != 0 {
+		return meaning{}
+	}
+	q.space = facts.Types
+	if m := r.lexical(q, use.Scope); len(m.found) > 0 && len(r.namesakes(q.from, q.name, r.FilesWith(q.name))) == 0 {
+		return m
+	}
+	return meaning{}
 }
 
 // withinSpace drops the imports that lead to another namespace than a use's, as where
@@ -198,7 +214,7 @@ func (u *unit) inScope(named []facts.BindingID, scope facts.ScopeID) []facts.Bin
 
 // leadsTo reports whether a chain of members starts with an expression.
 func (u *unit) leadsTo(chain, start facts.Ref) bool {
-	for chain != start && u.Exprs[chain].Op == facts.OpMember {
+	for chain != start && (u.Exprs[chain].Op == facts.OpMember || u.Exprs[chain].Op == facts.OpGeneric) {
 		chain = u.Exprs[chain].Of
 	}
 	return chain == start && start != 0
@@ -332,7 +348,7 @@ func (r *Resolver) throughOpens(p place, q query, forImporter bool) meaning {
 		if open.u == q.from && open.u.leadsTo(open.ref, q.skip) {
 			continue
 		}
-		for _, v := range remember(&r.memos, &r.opened, open, unknown, func() values { return r.eval(open.u, open.ref) }) {
+		for _, v := range r.evalOnce(open) {
 			switch m := r.opensTo(v, q); {
 			case m.isFound():
 				found = found.or(m)

@@ -96,7 +96,7 @@ func (r *Resolver) boundMember(v value, q query) (m meaning) {
 		if limit.kind == parameterValue {
 			continue
 		}
-		found := r.member(limit, q)
+		found := r.memberOfEach(values{limit}, q)
 		if found.isFound() {
 			found.found = slices.Clone(found.found)
 			for i := range found.found {
@@ -154,6 +154,9 @@ func (r *Resolver) isOpaque(v value, from *unit) bool {
 }
 
 func (r *Resolver) memberOfEach(vs values, q query) (m meaning) {
+	if q.unwraps++; q.unwraps > maxNesting {
+		return unknownMeaning
+	}
 	for _, v := range vs {
 		m = m.or(r.member(v, q))
 	}

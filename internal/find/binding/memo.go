@@ -19,13 +19,14 @@ type memos struct {
 	containers table[place, container]
 	contents   table[nameIn, []def]
 	exports    table[nameInUnit, meaning]
-	opened     table[site, values]
+	evaluated  table[site, values]
 	calls      table[site, values]
 	loose      table[*unit, bool]
 	subtypes   table[string, []value]
-	fits       table[[2]string, bool]
+	fits       table[fit, bool]
 	included   table[*unit, map[string]bool]
 	everywhere table[string, []site]
+	handedOut  table[string, map[string]bool]
 	namespaces table[nameInUnit, []string]
 
 	depth, repeats int
@@ -46,6 +47,11 @@ type place struct {
 }
 
 func (p place) scope() *facts.Scope { return &p.u.Scopes[p.id] }
+
+type fit struct {
+	sub, super string
+	isStrict   bool
+}
 
 type nameIn struct{ container, name string }
 

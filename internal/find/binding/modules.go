@@ -205,7 +205,7 @@ func (r *Resolver) followAll(defs []def, res *resolution) {
 			res.others = res.others.with(value{kind: libraryValue, def: def{u: d.u}, name: d.name()})
 			continue
 		case d.has(facts.Forwards) && d.u.Exprs[to].Op > facts.OpStray:
-			next.others = r.eval(d.u, to)
+			next.others = r.evalOnce(site{d.u, to})
 		case d.has(facts.Forwards):
 			next = r.meaning(d.u, to)
 		case d.has(facts.Assigned):

@@ -3,10 +3,24 @@ package binding
 import (
 	"slices"
 
+	"pith/internal/base/syntax"
 	"pith/internal/base/syntax/facts"
 )
 
 // The questions here are those that only a rename asks.
+
+// ForRename gives a resolver that spares no work: it reads the examples in comments,
+// which a compiler checks too, and follows where each type's values are put.
+func (r *Resolver) ForRename() *Resolver {
+	thorough := r.WithTexts(nil)
+	thorough.forRename = true
+	return thorough
+}
+
+func (r *Resolver) readsExamples(language string) bool {
+	dialect := syntax.Dialect(language)
+	return r.forRename && dialect != nil && dialect.WithExamples != nil
+}
 
 // Declared gives the definitions whose names start in a stretch of a file.
 func (r *Resolver) Declared(path string, start, length int) (found []Definition) {
@@ -67,7 +81,7 @@ func (r *Resolver) OutsideUseBySubtype(definition Definition) string {
 	}
 	for _, owner := range r.selfOf(d.place()) {
 		for _, sub := range r.subtypesOf(owner) {
-			if len(r.ownMembers(sub, query{name: d.name(), from: sub.u})) > 0 {
+			if len(r.ownMembers(sub, query{name: d.name(), from: sub.u})) > 0 || sub.isShape() && !slices.ContainsFunc(r.lineage(sub), value.isOutside) {
 				continue
 			}
 			base := r.preludeBaseOf(sub, d)

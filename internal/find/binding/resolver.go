@@ -38,9 +38,12 @@ type Resolver struct {
 
 	units    map[string]*unit
 	files    map[string]*File
-	preludes map[string]*unit // by language
+	preludes map[string]*unit // by their text
 	holders  map[string][]string
+	flows    map[string]*flows // by family
 	work     int
+	// forRename: see ForRename.
+	forRename bool
 	memos
 }
 
@@ -65,6 +68,7 @@ func New(ctx context.Context, view *source.View, cache *imports.Cache) *Resolver
 	return &Resolver{
 		View: view.Unfiltered(), Imports: cache.Resolver(ctx, view), ctx: ctx, cache: cache,
 		units: map[string]*unit{}, files: map[string]*File{}, preludes: map[string]*unit{}, holders: map[string][]string{},
+		flows: map[string]*flows{},
 	}
 }
 
@@ -72,7 +76,7 @@ func New(ctx context.Context, view *source.View, cache *imports.Cache) *Resolver
 // where that is nil. Paths in imports still lead to the files that are on disk.
 func (r *Resolver) WithTexts(texts map[string][]byte) *Resolver {
 	edited := New(r.ctx, r.View, r.cache)
-	edited.Limit, edited.texts = r.Limit, map[string][]byte{}
+	edited.Limit, edited.forRename, edited.texts = r.Limit, r.forRename, map[string][]byte{}
 	maps.Copy(edited.texts, r.texts)
 	maps.Copy(edited.texts, texts)
 	return edited
@@ -165,7 +169,7 @@ func (r *Resolver) unit(file string) *unit {
 // cachedUnit is unit for a file whose facts are at hand, and nil for any other. It is safe for concurrent use.
 func (r *Resolver) cachedUnit(file, language string) *unit {
 	indexed, isIndexed := r.View.File(file)
-	if _, edited := r.texts[file]; !isIndexed || edited {
+	if _, edited := r.texts[file]; !isIndexed || edited || r.readsExamples(language) {
 		return nil
 	}
 	return newUnit(file, language, indexed.Hash, r.View.Parser.CachedFacts(language, indexed.Hash))
@@ -186,7 +190,11 @@ func (r *Resolver) loadUnit(file string, content []byte) *unit {
 			return nil
 		}
 	}
-	found, _ := r.View.Parser.Facts(r.ctx, language, content) // without facts, a file's words are matched
+	code := content
+	if r.readsExamples(language) {
+		code = syntax.Dialect(language).WithExamples(content)
+	}
+	found, _ := r.View.Parser.Facts(r.ctx, language, code) // without facts, a file's words are matched
 	return newUnit(file, language, xxh3.Hash(content), found)
 }
 
@@ -288,14 +296,18 @@ func (r *Resolver) mayDeclare(name string, atTop bool) func(file, language strin
 
 // prelude gives the facts of a unit's standard library, or nil.
 func (r *Resolver) prelude(of *unit) *unit {
-	language := cmp.Or(of.dialect.PreludeLanguage, of.language)
-	u, known := r.preludes[language]
-	if !known && of.dialect.Prelude != "" {
-		found, _ := r.View.Parser.Facts(r.ctx, language, []byte(of.dialect.Prelude)) // without it, less is certain
+	return r.builtIn(cmp.Or(of.dialect.PreludeLanguage, of.language), of.dialect.Prelude)
+}
+
+// builtIn gives the facts of some of a dialect's source text, or nil.
+func (r *Resolver) builtIn(language, text string) *unit {
+	u, known := r.preludes[text]
+	if !known && text != "" {
+		found, _ := r.View.Parser.Facts(r.ctx, language, []byte(text)) // without it, less is certain
 		if u = newUnit("", language, 0, found); u != nil {
 			u.isPrelude = true
 		}
-		r.preludes[language] = u
+		r.preludes[text] = u
 	}
 	return u
 }

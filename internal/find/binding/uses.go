@@ -552,6 +552,9 @@ func mayBeHidden(target def, meant value, searched, owners values) bool {
 
 func resembles(imported string, target def) bool {
 	segments := strings.FieldsFunc(strings.TrimSuffix(imported, target.name()), func(r rune) bool { return strings.ContainsRune(`./:\@`, r) })
+	if len(segments) > 0 && target.u.dialect.BareModules && words.Among(segments[0], target.u.dialect.Builtins) {
+		return false
+	}
 	stem, _, _ := strings.Cut(path.Base(target.u.path), ".")
 	folder := path.Base(strings.TrimSuffix(path.Dir(target.u.path), "/src"))
 	return slices.Contains(segments, folder) || slices.Contains(segments, stem) && target.u.dialect.Sharing != facts.ByFolder

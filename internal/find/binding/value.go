@@ -247,6 +247,11 @@ func (r *Resolver) unify(e *env, pattern, actual values, depth int) *env {
 		}
 		return &env{parameter: wanted.def, argument: actual, outer: e}
 	case wanted.kind == functionValue && got.kind == functionValue:
+		for position, parameter := range parameters(got.place()) {
+			if got.u.dialect.Structural && parameter.binding().Type != 0 {
+				e = r.unify(e, wanted.env.apply(r.parameterType(wanted, position)), r.valueOf(parameter), depth+1)
+			}
+		}
 		return r.unify(e, wanted.env.apply(r.result(wanted.place())), got.env.apply(r.result(got.place())), depth+1)
 	case len(wanted.args) == 1 && got.kind == typeValue && !got.instance:
 		return r.unify(e, wanted.args[0], actual, depth+1) // as Class<T> takes a class

@@ -326,6 +326,9 @@ func (a *analyzer) doubts() (doubts []string) {
 
 func (a *analyzer) faintDoubts() (doubts []string) {
 	ruledOut := a.found.RuledOut
+	if a.Risk == Safe && slices.ContainsFunc(a.found.Definitions, a.found.Resolver.IsUnimportedDefault) {
+		doubts = append(doubts, "it is the default export of a file that nothing imports, so a framework may load it by path")
+	}
 	if slices.ContainsFunc(a.found.Definitions, func(d binding.Definition) bool { return !d.IsBound() }) && a.Risk == Safe {
 		doubts = append(doubts, "only its word was searched for, so a use that does not spell it is unseen")
 	}

@@ -5,12 +5,16 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"pith/internal/base/next"
 	"pith/internal/base/scan"
+	"pith/internal/base/source"
 	"pith/internal/base/syntax"
+	"pith/internal/base/syntax/decl"
 	"pith/internal/base/text"
 	"pith/internal/base/words"
 	"pith/internal/find/binding"
@@ -42,11 +46,11 @@ func (p Planner) doubts(one *renaming) (doubts []string) {
 		doubts = append(doubts, fmt.Sprintf("%s is left as it is in %s", name, text.SomeOf(unread, mostNamed)))
 	}
 	one.each(func(file references.File, r references.Reference) {
-		if r.Kind == references.InString && one.mayLookUp(file, r) || r.Kind == references.Possible && r.Start == r.End && target.IsMember() {
+		if r.Kind == references.InString && one.mayLookUp(file, r) || !r.InCode() && isInDoctest(file, r, target) || r.Kind == references.Possible && r.Start == r.End && target.IsMember() {
 			lookups = append(lookups, p.where(r.Path, r.Line))
 		}
 	})
-	if len(lookups) > 0 {
+	if lookups = append(lookups, visitors(resolver, target)...); len(lookups) > 0 {
 		doubts = append(doubts, fmt.Sprintf("check what may look %s up by name: %s", name, text.SomeOf(slices.Compact(lookups), mostNamed)))
 	}
 	// An autoloader finds a class by its file's name, but a require names the path.
@@ -76,6 +80,10 @@ func (one *renaming) mayLookUp(file references.File, r references.Reference) boo
 	if path.Ext(r.Path) == ".html" && (bytes.Contains(line, []byte("{{")) || bytes.Contains(line, []byte("{%")) || bytes.Contains(line, []byte(`)="`)) || bytes.Contains(line, []byte(`]="`))) {
 		return true
 	}
+	// A template in a string, such as "{{.Total}}" or "{0.total}", takes a member by its name.
+	if target.IsMember() && file.Family == target.File.Family && inPlaceholder().Match(before) {
+		return true
+	}
 	// A path such as "shop.cart.Cart" or "shop.cart:main" starts a string or a value, with no blank in it.
 	if qualifier := bytes.TrimRight(before, `.:#\$+`); len(qualifier) < len(before) && (file.Family != target.File.Family || endsLiteral(after) || bytes.HasPrefix(after, []byte("."))) {
 		start := len(qualifier)
@@ -87,8 +95,38 @@ func (one *renaming) mayLookUp(file references.File, r references.Reference) boo
 		}
 	}
 	dialect := syntax.Dialect(file.Outline.Language)
-	return file.Family == target.File.Family && dialect != nil && dialect.Dynamic && len(before) > 0 && isQuote(before[len(before)-1]) && endsLiteral(after)
+	if file.Family != target.File.Family || dialect == nil || !dialect.Dynamic {
+		return false
+	}
+	// A class knows its own name, so a test may expect that in a message.
+	return len(before) > 0 && isQuote(before[len(before)-1]) && endsLiteral(after) || !dialect.Structural && decl.HasMembers(target.Kind) && source.IsTest(r.Path)
 }
+
+var (
+	inPlaceholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:\{\{[^}]*|\{[\w.]*)\.$`) })
+	doctestPrompt = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*(?:>>>|\.\.\.) `) })
+)
+
+func isInDoctest(file references.File, r references.Reference, target binding.Definition) bool {
+	before := file.Text[file.Lines.Offset(r.Line):r.Start]
+	return target.File.Outline.Language == "python" && doctestPrompt().Match(before) && (!target.IsMember() || bytes.HasSuffix(before, []byte(".")))
+}
+
+// visitors lists the methods that may be found by a class's name, as visit_Name is.
+func visitors(resolver *binding.Resolver, target binding.Definition) (names []string) {
+	if dialect := syntax.Dialect(target.File.Outline.Language); dialect == nil || !dialect.Dynamic || !decl.HasMembers(target.Kind) {
+		return nil
+	}
+	snake := strings.ToLower(wordStart().ReplaceAllString(target.Name, "${1}_$2"))
+	for _, name := range slices.Compact([]string{"visit_" + target.Name, "visit_" + strings.ToLower(target.Name), "visit_" + snake}) {
+		if len(resolver.FilesWith(name)) > 0 {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+var wordStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([a-z])([A-Z])`) })
 
 func isQuote(c byte) bool { return c == '"' || c == '\'' || c == '`' }
 

@@ -81,6 +81,7 @@ func (p Planner) PlanRenames(ctx context.Context, renames []Rename) (plan Rename
 	if err != nil {
 		return plan, err
 	}
+	resolver = resolver.ForRename()
 	var all []*renaming
 	var changes []change
 	for _, rename := range renames {

@@ -20,6 +20,8 @@ type Builder struct {
 	Text []byte
 	// Current is the scope that facts go to. Enter and Leave move it, and it may be set.
 	Current ScopeID
+	// KeepsConversions is for a language in which a type can pass for another without saying so.
+	KeepsConversions bool
 
 	file     File
 	names    []string
@@ -186,7 +188,9 @@ func (b *Builder) Declare(at Spanned, d Decl) BindingID {
 	if d.Space != 0 && name != 0 {
 		b.spaces[nameIn{scope, name}] |= d.Space
 	}
-	b.Expect(d.Value, d.Type)
+	if d.Value != 0 && d.Flags&Forwards == 0 {
+		b.Expect(d.Value, d.Type)
+	}
 	return id
 }
 
@@ -271,7 +275,10 @@ const ExpectedReceiver = -2
 // Expect tells an object literal or a lambda, or those in a list, the type that its place
 // wants, which then types its members or parameters. Declare, Assign, Call and Return do so themselves.
 func (b *Builder) Expect(value, expected Ref) {
-	if expected == 0 || !b.takesExpectation(value) {
+	if expected == 0 {
+		return
+	} else if !b.takesExpectation(value) {
+		b.Convert(value, expected)
 		return
 	}
 	switch expr := *b.Expr(value); expr.Op {

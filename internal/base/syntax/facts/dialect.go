@@ -97,8 +97,19 @@ type Dialect struct {
 
 	// Conventional are the methods that the language or its library calls on any type that has them.
 	Conventional string
+	// Contracts is source text with the standard library's interfaces that a type implements by
+	// having their methods, which fixes those names. An underscore in a name stands for a dot.
+	Contracts string
+	// IsForeign says of an import's path that the library may have such interfaces too.
+	IsForeign func(path string) bool
+	// Loaded are the names that a framework takes from a module, which it finds by its path. One may end in *.
+	Loaded string
+	// WithExamples gives a text of the same length in which the examples in its comments are code.
+	WithExamples func(text []byte) []byte
 	// InertMarks are the decorators that hand a definition to no one.
 	InertMarks string
+	// TestMarks are those that hand it to a test runner, which takes it whatever its name.
+	TestMarks string
 	// InertBases are the library types that call no method of a subtype, but for a conventional one.
 	InertBases string
 	// MarksOverrides: a member that overrides always says so.

@@ -227,3 +227,10 @@ func (b *Builder) Namespace(name string) Ref {
 
 // ScopeValue is the function, object, type or module that a scope is the inside of, where that has no name.
 func (b *Builder) ScopeValue(id ScopeID) Ref { return b.add(Expr{Op: OpScope, Of: Ref(id)}) }
+
+// Convert says that a value is put where a type is wanted, other than by a call or an assignment.
+func (b *Builder) Convert(value, wanted Ref) {
+	if b.KeepsConversions && b.Expr(value).Op != OpBuiltin {
+		b.step(OpConvert, wanted, ListID(value))
+	}
+}

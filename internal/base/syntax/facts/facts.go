@@ -212,6 +212,7 @@ const (
 	OpScope
 	OpParameter
 	OpUnwrap
+	OpConvert
 )
 
 // Role is what a use does with a name.
@@ -266,7 +267,7 @@ type Expr struct {
 	// Of is the operand. For OpDeclare it is a BindingID, and for OpScope a ScopeID.
 	Of Ref
 	// Args is a list of operands. For OpItem and OpParameter it is a position; for a
-	// name that is called, the Ref of the call; and for one that is written, that of the value.
+	// name that is called, the Ref of the call; and for one that is written, or OpConvert, that of the value.
 	Args ListID
 }
 

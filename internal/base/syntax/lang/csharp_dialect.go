@@ -37,6 +37,7 @@ var csharpDialect = facts.Dialect{
 		Obsolete Flags Serializable AttributeUsage Conditional MethodImpl DebuggerStepThrough DebuggerHidden DebuggerBrowsable EditorBrowsable
 		SuppressMessage ExcludeFromCodeCoverage Pure NotNull CanBeNull MaybeNull AllowNull NotNullIfNotNull MemberNotNull MemberNotNullWhen
 		DoesNotReturn CLSCompliant ThreadStatic NonSerialized StructLayout SecuritySafeCritical SecurityCritical`,
+	TestMarks: "Fact Theory InlineData Test TestCase TestFixture TestMethod TestClass SetUp TearDown Trait",
 	InertBases: `
 		object Object Attribute EventArgs Enum IDisposable IAsyncDisposable ICloneable IComparable IComparer IEquatable IEqualityComparer IFormattable
 		IEnumerable IEnumerator IReadOnlyCollection IReadOnlyList ICollection IList IDictionary IReadOnlyDictionary ISerializable INotifyPropertyChanged`,

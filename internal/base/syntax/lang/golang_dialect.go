@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"go/ast"
 	"hash/fnv"
+	"path"
 	"strings"
 
 	"pith/internal/base/syntax/facts"
@@ -36,7 +37,29 @@ var goDialect = facts.Dialect{
 		ReadFile ReadFrom ReadLink ReadRune RemoteAddr Reset ResetSession Rollback RoundTrip RowsAffected Scan Seal Seed Seek ServeHTTP
 		Set SetCookies SetDeadline SetReadDeadline SetWriteDeadline Sign Signal Size Start Stat String Sub Sum Sum32 Sum64 Swap Sys
 		SyscallConn Temporary Timeout Token Type Uint64 Unlock UnmarshalBinary UnmarshalJSON UnmarshalText UnmarshalXML UnmarshalXMLAttr
-		UnreadByte UnreadRune Unwrap Value Visit WithAttrs WithGroup Write WriteAt WriteByte WriteHeader WriteString WriteTo XORKeyStream`,
+		UnreadByte UnreadRune Unwrap Value Visit WithAttrs WithGroup Write WriteAt WriteByte WriteHeader WriteString WriteTo XORKeyStream
+		MarshalYAML UnmarshalYAML MarshalTOML UnmarshalTOML TableName`,
+	IsForeign: isForeignGoPackage,
+	// Those that a type seldom has by chance. The other conventional methods are only doubts.
+	Contracts: `package builtin
+type error interface{ Error() string }
+type fmt_Stringer interface{ String() string }
+type io_Reader interface{ Read([]byte) (int, error) }
+type io_Writer interface{ Write([]byte) (int, error) }
+type io_ReadCloser interface{ io_Reader; Close() error }
+type io_WriteCloser interface{ io_Writer; Close() error }
+type http_Handler interface{ ServeHTTP(ResponseWriter, *Request) }
+type http_RoundTripper interface{ RoundTrip(*Request) (*Response, error) }
+type http_ResponseWriter interface{ io_Writer; Header() Header; WriteHeader(int) }
+type sort_Interface interface{ Len() int; Less(i, j int) bool; Swap(i, j int) }
+type heap_Interface interface{ sort_Interface; Push(any); Pop() any }
+type flag_Value interface{ fmt_Stringer; Set(string) error }
+type json_Marshaler interface{ MarshalJSON() ([]byte, error) }
+type json_Unmarshaler interface{ UnmarshalJSON([]byte) error }
+type encoding_TextMarshaler interface{ MarshalText() ([]byte, error) }
+type encoding_TextUnmarshaler interface{ UnmarshalText([]byte) error }
+type sql_Scanner interface{ Scan(any) error }
+`,
 	// A library's function is found here by its last name, whatever its package.
 	Prelude: `package builtin
 type error interface{ Error() string }
@@ -65,6 +88,12 @@ func OnceValues[F any](F) F
 func isPlainGoPackage(imported string) bool {
 	first, _, _ := strings.Cut(imported, "/")
 	return !strings.Contains(first, ".") && !words.Among(imported, "cmp iter maps slices sync unique weak")
+}
+
+// isForeignGoPackage is false of the standard library, and of packages that only compare and print values for tests.
+func isForeignGoPackage(imported string) bool {
+	first, _, _ := strings.Cut(imported, "/")
+	return strings.Contains(first, ".") && !words.Among(path.Base(imported), "assert require cmp cmpopts gomega quicktest is spew pretty")
 }
 
 var goTypeAliases = map[string]string{"byte": "uint8", "rune": "int32"}

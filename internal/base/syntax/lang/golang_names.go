@@ -23,6 +23,7 @@ type goNames struct {
 func extractGo(out *facts.Builder) error {
 	files := token.NewFileSet()
 	g := goNames{Builder: out, base: token.Pos(files.Base()), plain: out.Builtin("")}
+	out.KeepsConversions = true
 	file, err := parser.ParseFile(files, "", out.Text, parser.SkipObjectResolution|parser.AllErrors)
 	if err != nil {
 		out.SetPartial()
@@ -77,7 +78,9 @@ func (g *goNames) specs(group *ast.GenDecl) {
 				if group.Tok == token.VAR || len(spec.Values) > 0 {
 					repeated = facts.Decl{Type: declared, Value: values[i]}
 				}
-				g.declare(name, spec.End(), repeated)
+				if g.declare(name, spec.End(), repeated) == 0 {
+					g.Convert(repeated.Value, declared)
+				}
 			}
 		}
 	}
@@ -286,13 +289,16 @@ func (g *goNames) statement(n ast.Stmt) {
 	case *ast.ExprStmt:
 		g.value(n.X)
 	case *ast.SendStmt:
-		g.values(n.Chan, n.Value)
+		g.Convert(g.value(n.Value), g.value(n.Chan))
 	case *ast.GoStmt:
 		g.value(n.Call)
 	case *ast.DeferStmt:
 		g.value(n.Call)
 	case *ast.ReturnStmt:
-		g.values(n.Results...)
+		results := g.Scope(g.Nearest(facts.FunctionScope)).Result
+		for _, value := range g.values(n.Results...) {
+			g.convert(value, results)
+		}
 	case *ast.LabeledStmt:
 		g.statement(n.Stmt)
 	case *ast.BranchStmt, *ast.EmptyStmt, *ast.BadStmt:
@@ -451,25 +457,34 @@ func (g *goNames) literal(n *ast.CompositeLit, of ref) ref {
 	if n.Type != nil {
 		of = g.As(facts.Construct, g.typeOf(n.Type))
 	}
-	part := func(n ast.Expr, implied func(ref) ref) {
+	part := func(n ast.Expr, implied func(ref) ref) ref {
 		if inner, isLiteral := n.(*ast.CompositeLit); isLiteral && inner.Type == nil {
-			g.literal(inner, implied(of))
-		} else {
-			g.value(n)
+			return g.literal(inner, implied(of))
 		}
+		return g.value(n)
 	}
 	for _, element := range n.Elts {
+		var key ref
 		if pair, isPair := element.(*ast.KeyValueExpr); isPair {
 			if name, isName := pair.Key.(*ast.Ident); isName {
-				g.With(facts.OrName, g.Key(of, g.word(name)))
+				key = g.With(facts.OrName, g.Key(of, g.word(name)))
 			} else {
 				part(pair.Key, g.Each)
 			}
 			element = pair.Value
 		}
-		part(element, g.Index)
+		value := part(element, g.Index)
+		g.convert(value, of)
+		g.convert(value, key)
 	}
 	return g.Instance(of)
+}
+
+// convert passes over a value of which nothing is known, as it shows no type to be handed anywhere.
+func (g *goNames) convert(value, wanted ref) {
+	if value != 0 {
+		g.Convert(value, wanted)
+	}
 }
 
 func (g *goNames) call(n *ast.CallExpr) ref {

@@ -18,6 +18,7 @@ var javaDialect = facts.Dialect{
 	InertMarks: `
 		Override Deprecated SuppressWarnings SafeVarargs FunctionalInterface Nullable NonNull Nonnull NotNull CheckForNull
 		CanIgnoreReturnValue CheckReturnValue VisibleForTesting GuardedBy Contract Documented Retention Target Inherited Repeatable`,
+	TestMarks: "Test Before After BeforeEach AfterEach BeforeAll AfterAll BeforeClass AfterClass Disabled Ignore DisplayName Nested Tag",
 	InertBases: `
 		Object Serializable Cloneable RandomAccess EventListener Enum Comparable Comparator Iterable Iterator Enumeration Runnable Callable
 		AutoCloseable Closeable Flushable Appendable Readable CharSequence Supplier Consumer BiConsumer Function BiFunction UnaryOperator

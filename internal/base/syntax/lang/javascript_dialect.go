@@ -22,7 +22,10 @@ var scriptDialect = facts.Dialect{
 		await break case catch class const continue debugger default delete do else enum export extends false finally for function if
 		implements import in instanceof interface let new null package private protected public return static super switch this throw true try
 		typeof var void while with yield`,
-	Conventional:    "children handleEvent key next ref return then toJSON toString valueOf",
+	Conventional: "children handleEvent key next ref return then toJSON toString valueOf",
+	Loaded: `
+		GET HEAD POST PUT PATCH DELETE OPTIONS getServerSideProps getStaticProps getStaticPaths generateMetadata generateStaticParams
+		metadata revalidate middleware loader action load actions prerender handle handler activate deactivate`,
 	InertBases:      "Record",
 	InertMarks:      "deprecated override",
 	PreludeLanguage: "typescript",
@@ -61,7 +64,7 @@ class Map<K, V> {
 }
 import ReadonlyArray = Array; import Iterable = Array; import IterableIterator = Array; import AsyncIterable = Array; import Generator = Array
 import AsyncGenerator = Array; import ReadonlySet = Set; import WeakSet = Set; import ReadonlyMap = Map; import WeakMap = Map
-import PureComponent = Component; import FunctionComponent = FC; import ComponentType = FC; import forwardRef = memo
+import PureComponent = Component; import FunctionComponent = FC; import ComponentType = FC; import ElementType = FC
 import MutableRefObject = RefObject; import ComputedRef = Ref; import ShallowRef = Ref; import shallowRef = ref;
 interface Record<K, V> { [key: string]: V }
 class Promise<T> {
@@ -78,6 +81,7 @@ interface FC<P> { (props: P): any }
 interface RefObject<T> { current: T }
 interface Context<T> { Provider(props: { value: T }): any }
 function memo<T>(component: T): T
+function forwardRef<R, P>(render: (props: P, ref: R) => any): FC<P>
 function createContext<T>(value: T): Context<T>
 function useContext<T>(context: Context<T>): T
 function useState<T>(value: T | (() => T)): [T, (value: T | ((last: T) => T)) => void]

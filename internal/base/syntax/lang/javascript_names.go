@@ -109,6 +109,7 @@ var scriptNames = grammar.Names{
 // extractScript gives the extractor for a file that is all code.
 func extractScript(parser *grammar.Grammar, isTyped bool) func(*facts.Builder) error {
 	return func(out *facts.Builder) error {
+		out.KeepsConversions = isTyped
 		_, err := parser.Walk(out, &scriptNames, out.Text, 0, scriptLexer, func(w *walker, n *node) ref {
 			isModule := n.Get("import_statement export_statement") != nil || bytes.Contains(w.Text, []byte("require(")) || bytes.Contains(w.Text, []byte("exports"))
 			w.State = &scriptState{isTyped: isTyped, isGlobal: !isModule}
@@ -237,6 +238,8 @@ func scriptCall(w *walker, n *node) ref {
 		return vueProps(w, n)
 	} else if isAwaited {
 		return w.Unwrap(call)
+	} else if len(arguments) > 0 && words.Among(w.NameOf(callee), "memo useCallback") {
+		return arguments[0] // so that a declared type reaches its parameters
 	}
 	return call
 }
@@ -299,8 +302,12 @@ func scriptTag(w *walker, n *node) ref {
 		w.Skip(name)
 		w.Claim(name)
 	}
-	if !n.Is("jsx_closing_element") {
-		w.With(facts.Spread, w.Call(component))
+	if n.Is("jsx_closing_element") {
+		return 0
+	}
+	call := w.With(facts.Spread, w.Call(component))
+	for _, spread := range n.All("jsx_expression/spread_element") {
+		w.Expect(w.Visit(spread.First()), w.Parameter(call, 0))
 	}
 	for _, attribute := range n.All("jsx_attribute") {
 		parts := attribute.Parts()

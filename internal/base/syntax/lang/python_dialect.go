@@ -11,6 +11,9 @@ var pythonDialect = facts.Dialect{
 	InertMarks: `
 		staticmethod classmethod property getter setter deleter cached_property abstractmethod overload override final dataclass
 		cache lru_cache wraps contextmanager asynccontextmanager deprecated total_ordering`,
+	Spellings:  namePieces,
+	Loaded:     "pytest_* pytestmark setUpModule tearDownModule load_tests urlpatterns app_name application Command Migration upgrade downgrade",
+	TestMarks:  "parametrize skip skipif skipIf skipUnless xfail usefixtures patch",
 	InertBases: "object Generic Protocol ABC NamedTuple TypedDict",
 	Reserved: `
 		False None True and as assert async await break class continue def del elif else except finally for from global if import in is lambda

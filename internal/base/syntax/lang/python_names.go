@@ -23,7 +23,8 @@ var pythonNames = grammar.Names{
 		"conditional_expression":                pythonConditional,
 		"boolean_operator":                      grammar.Either("left right"),
 		"none":                                  grammar.Null,
-		"string concatenated_string":            grammar.Literal("str"),
+		"string":                                pythonString,
+		"concatenated_string":                   grammar.Literal("str"),
 		"integer float true false not_operator": grammar.Literal(""),
 		"list set":                              pythonList,
 		"tuple expression_list":                 func(w *walker, n *node) ref { return w.Tuple(w.VisitAll(n.Parts())...) },
@@ -50,6 +51,29 @@ var pythonNames = grammar.Names{
 		"list_comprehension set_comprehension dictionary_comprehension generator_expression": pythonComprehension,
 	},
 }
+
+var pythonPiece = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:(\w*[^\W_]_)(?:$|%|\{)|(?:%s|\{\w*\})?(_[^\W_]\w*)$)`)
+})
+
+// pythonString finds the pieces from which a name may be made, as in getattr(self, "on_" + event).
+func pythonString(w *walker, n *node) ref {
+	w.Rest(n)
+	for _, piece := range n.All("string_content") {
+		found := pythonPiece().FindStringSubmatch(piece.Text())
+		isJoined := n.Parent.Is("binary_operator attribute") || n.Get("interpolation") != nil
+		switch {
+		case found == nil || !isJoined && (found[1] == "" || !n.Parent.Is("argument_list assignment")) || !pythonLooksUp().Match(w.Text):
+		case found[1] != "":
+			w.Means(found[1]+joint, w.Stray(piece))
+		default:
+			w.Means(joint+found[2], w.Stray(piece))
+		}
+	}
+	return w.Builtin("str")
+}
+
+var pythonLooksUp = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(?:getattr|hasattr|globals|vars|dir)\(|__dict__`) })
 
 func pythonAttribute(w *walker, n *node) ref {
 	object := n.Get("object")
@@ -101,6 +125,12 @@ func pythonCall(w *walker, n *node) ref {
 		return w.Super()
 	case words.Among(name, "len str repr iter next hash bool") && function.Is("identifier") && len(arguments) > 0:
 		pythonSpecial(w, w.Visit(arguments[0]), "__"+name+"__")
+	case name == "format" && function.Is("attribute"):
+		for _, field := range list.All("keyword_argument/name") {
+			w.Claim(field)
+		}
+		w.Rest(list)
+		return w.With(facts.Spread, w.Call(callee))
 	case name == "cast" && len(arguments) == 2:
 		w.Call(callee, 0, w.Visit(arguments[1]))
 		return w.Instance(w.VisitWith(arguments[0], pythonType))

@@ -11,12 +11,14 @@ var rustDialect = facts.Dialect{
 	Derefs:      true,
 	Wrappers:    "Box Rc Arc Cow Pin Ref RefMut MutexGuard RwLockReadGuard RwLockWriteGuard ManuallyDrop Lazy LazyLock LazyCell Deref",
 	InertMarks:  "Clone Copy Debug Default PartialEq Eq PartialOrd Ord Hash cfg_attr",
+	TestMarks:   "test bench ignore should_panic rstest",
 	Reserved: `
 		Self abstract as async await box break const continue crate do dyn else enum extern false final fn for if impl in let loop macro match
 		mod move mut override priv pub ref return self static struct super trait true try type typeof unsafe use virtual where while yield`,
-	Builtins: "None drop Send Sync Sized Fn FnMut FnOnce Drop Clone Copy Default From Into TryFrom TryInto AsRef AsMut ToString ToOwned PartialEq Eq PartialOrd Ord Extend",
+	Builtins: "std None drop Send Sync Sized Fn FnMut FnOnce Drop Clone Copy Default From Into TryFrom TryInto AsRef AsMut ToString ToOwned PartialEq Eq PartialOrd Ord Extend",
 
 	MarksOverrides: true,
+	WithExamples:   withRustExamples,
 	// Types are written as traits, which hold their methods themselves.
 	Prelude: `
 trait Iterator<T> {

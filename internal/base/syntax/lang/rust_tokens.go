@@ -146,6 +146,15 @@ func rustTokens(w *walker, n *node) ref {
 		case token.Is("identifier crate self super") && after.Is("'::'"):
 			path = rustPath(w, token, facts.Types)
 			continue
+		case token.Is("identifier") && before.Is("'.'"):
+			space := rustFields
+			if strings.HasPrefix(after.Text(), "(") || after.Is("'::'") {
+				space = rustMethods
+			}
+			w.InSpace(space, w.Member(0, token))
+		case token.Is("identifier") && before.Is("'ref' 'let'") || token.Is("identifier") && before.Text() == "ref":
+			// It is a variable, or a field's shorthand in a pattern.
+			w.InSpace(rustFields, w.Stray(token))
 		case token.Is("identifier") && after.Is("'!'"):
 			w.As(facts.Call, rustPath(w, token, facts.Macros))
 		}

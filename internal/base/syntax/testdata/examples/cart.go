@@ -54,4 +54,4 @@ func external(x int) int
 
 type Alias = struct{ Shown int }
 
-type Set [T*Cart[int] | string]struct{ items []T }
+type Set[T *Cart[int] | string] struct{ items []T }
