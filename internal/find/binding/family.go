@@ -350,11 +350,24 @@ func (r *Resolver) kinship(own, other def) Certainty {
 
 // areTwins reports whether two fields lie in structs with the same fields, of which one can be converted to the other.
 func (r *Resolver) areTwins(a, b def) bool {
-	fieldsOf := func(d def) (names []string) {
-		for _, field := range membersOf(value{def: d, body: d.binding().Scope}) {
-			names = append(names, field.name(), d.u.Name(d.u.Exprs[d.u.Head(field.binding().Type)].Name))
+	fieldsOf := func(d def) []def { return membersOf(value{def: d, body: d.binding().Scope}) }
+	return a.u.dialect.Embeds && a.isMember() && b.isMember() && !a.isCallable() && !b.isCallable() &&
+		slices.EqualFunc(fieldsOf(a), fieldsOf(b), func(x, y def) bool {
+			return x.name() == y.name() && slices.EqualFunc(r.valueOf(x), r.valueOf(y), value.equals)
+		})
+}
+
+// isGivenToOthers reports whether any mention of a trait may implement it for a type that is not the project's.
+func (r *Resolver) isGivenToOthers(trait value) bool {
+	name := trait.def.name()
+	return slices.ContainsFunc(r.unitsOf(r.FilesWith(name), trait.u.family, nil), func(u *unit) bool {
+		id := u.Find(name)
+		if u.Partial || slices.ContainsFunc(u.Exprs, func(use facts.Expr) bool { return use.Op == facts.OpStray && use.Name == id }) {
+			return true
 		}
-		return names
-	}
-	return a.u.dialect.Embeds && a.isMember() && b.isMember() && !a.isCallable() && !b.isCallable() && slices.Equal(fieldsOf(a), fieldsOf(b))
+		return slices.ContainsFunc(u.Scopes, func(scope facts.Scope) bool {
+			return scope.Kind == facts.ExtensionScope && slices.ContainsFunc(u.Refs(scope.Bases), func(base facts.Ref) bool { return u.Exprs[u.Head(base)].Name == id }) &&
+				slices.ContainsFunc(r.eval(u, scope.Extends), func(v value) bool { return v.kind != typeValue || v.isOutside() })
+		})
+	})
 }

@@ -447,7 +447,7 @@ func (r *Resolver) keyOf(v value, q query, use *facts.Expr) (m meaning) {
 		return m
 	case v.kind == typeValue && !v.instance:
 		return r.member(v, q)
-	case v.kind == libraryValue || v.kind == namespaceValue:
+	case v.kind == libraryValue || v.kind == namespaceValue || v.kind == functionValue && v.u.isPrelude:
 		return meaning{others: values{r.outside(q.from, q.name)}}
 	}
 	return unknownMeaning

@@ -26,7 +26,6 @@ type memos struct {
 	fits       table[fit, bool]
 	included   table[*unit, map[string]bool]
 	everywhere table[string, []site]
-	handedOut  table[string, map[string]bool]
 	namespaces table[nameInUnit, []string]
 
 	depth, repeats int

@@ -32,6 +32,14 @@ func (r *Resolver) OutsideUse(definition Definition) (reason string, fixed bool)
 	if base := cmp.Or(r.preludeBaseWith(d), r.contractWith(d)); base != "" {
 		return "it implements a member of " + base + ", which is not in the project", true
 	}
+	if r.forRename {
+		if reason, fixed := r.outsideImplementer(d); reason != "" {
+			return reason, fixed
+		}
+		if f := r.flowsOf(d.u); f != nil && f.tie(definition) != "" {
+			return f.tie(definition), false
+		}
+	}
 	if d.isMember() && (d.isCallable() || !dialect.Embeds) && words.Among(d.name(), dialect.Conventional) {
 		return "the language or its standard library may call a method of this name", false
 	}
@@ -71,7 +79,9 @@ func (r *Resolver) foreignBasesOf(owners values, d def) (names []string) {
 	for _, owner := range owners {
 		for _, base := range r.lineage(owner) {
 			name := base.typeName()
-			isInert := words.Among(name, d.u.dialect.InertBases) || !d.has(facts.Overrides) && (strings.HasSuffix(name, "Error") || strings.HasSuffix(name, "Exception")) && owner.id != 0
+			ignores := d.u.dialect.Ignores
+			isInert := words.Among(name, d.u.dialect.InertBases) || !d.has(facts.Overrides) && ignores != nil && ignores(name, d.name()) ||
+				!d.has(facts.Overrides) && (strings.HasSuffix(name, "Error") || strings.HasSuffix(name, "Exception")) && owner.id != 0
 			switch {
 			case base.kind == unknownValue || base.isOutside() && name == "":
 				names = append(names, "something")
@@ -121,7 +131,7 @@ func (r *Resolver) isLoadedByName(d def) bool {
 	return slices.ContainsFunc(strings.Fields(d.u.dialect.Loaded), func(pattern string) bool {
 		matches, _ := path.Match(pattern, d.name()) // the patterns are pith's own
 		return matches
-	})
+	}) && len(r.Imports.Importers(d.u.path)) == 0
 }
 
 // IsUnimportedDefault reports whether a definition is the default export of a file that nothing imports.

@@ -2,7 +2,9 @@ package binding
 
 import (
 	"slices"
+	"strings"
 
+	"pith/internal/base/source"
 	"pith/internal/base/syntax"
 	"pith/internal/base/syntax/facts"
 )
@@ -70,6 +72,30 @@ func (r *Resolver) Rival(use Use) (rival Definition, found bool) {
 		}
 	}
 	return rival, false
+}
+
+// RunsStrings reports whether any code in a definition's language runs a string.
+func (r *Resolver) RunsStrings(d Definition) bool {
+	return d.IsBound() && slices.ContainsFunc(strings.Fields(d.def.u.dialect.Evaluators), func(name string) bool {
+		return slices.ContainsFunc(r.unitsOf(r.FilesWith(name), d.def.u.family, nil), func(u *unit) bool {
+			id := u.Find(name)
+			return id != 0 && slices.ContainsFunc(u.Exprs, func(use facts.Expr) bool { return use.Name == id && use.Role == facts.Call })
+		})
+	})
+}
+
+// StandIns gives the members in tests that bear a member's name and that nothing is seen to use.
+// Where no type is enforced, they may be passed in the place of its own.
+func (r *Resolver) StandIns(d Definition) (found []Definition) {
+	if !d.IsBound() || !d.def.isMember() || !d.def.u.dialect.Dynamic || d.def.u.dialect.Structural {
+		return nil
+	}
+	for _, other := range r.definitions(slices.DeleteFunc(r.namesakesOf(d.def), func(other def) bool { return !source.IsTest(other.u.path) })) {
+		if !r.same(other.def, d.def) && other.def.binding().Space.Meets(d.def.binding().Space) && !r.isNamedElsewhere(other) {
+			found = append(found, other)
+		}
+	}
+	return found
 }
 
 // OutsideUseBySubtype says why a member may have to keep its name for a subtype that does

@@ -41,6 +41,7 @@ type Resolver struct {
 	preludes map[string]*unit // by their text
 	holders  map[string][]string
 	flows    map[string]*flows // by family
+	borders  map[string]*border
 	work     int
 	// forRename: see ForRename.
 	forRename bool
@@ -68,7 +69,7 @@ func New(ctx context.Context, view *source.View, cache *imports.Cache) *Resolver
 	return &Resolver{
 		View: view.Unfiltered(), Imports: cache.Resolver(ctx, view), ctx: ctx, cache: cache,
 		units: map[string]*unit{}, files: map[string]*File{}, preludes: map[string]*unit{}, holders: map[string][]string{},
-		flows: map[string]*flows{},
+		flows: map[string]*flows{}, borders: map[string]*border{},
 	}
 }
 

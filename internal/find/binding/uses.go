@@ -529,7 +529,7 @@ func (m *matcher) asMemberOf(target def, searched values, u *unit) Certainty {
 			}
 		}
 		// A trait of the project's may be implemented for a library's type.
-		if u.dialect.Conforms && owner.id != 0 && owner.def.kind() == facts.Interface {
+		if u.dialect.Conforms && owner.id != 0 && owner.def.kind() == facts.Interface && m.isGivenToOthers(owner) {
 			return Possible
 		}
 	}
@@ -592,9 +592,17 @@ func (m *matcher) couldStand(target def, u *unit, use *facts.Expr, isDerived boo
 		return false
 	case dialect.Embeds && use.Role == facts.Write && target.isCallable():
 		return false
+	case use.Role == facts.Call && dialect.CallMember != "" && target.binding().Type != 0 && target.kind() == facts.Variable && m.isPlainData(target):
+		return false
 	}
 	isCall := use.Role == facts.Call && !dialect.Dynamic && !isDerived && !dialect.Embeds
 	return !isCall || slices.ContainsFunc(m.parts(target), func(part def) bool { return accepts(part, u, facts.Ref(use.Args)) })
+}
+
+// isPlainData reports whether a variable holds only values of the prelude's types that cannot be called.
+func (m *matcher) isPlainData(d def) bool {
+	held := m.valueOf(d)
+	return len(held) > 0 && !slices.ContainsFunc(held, func(v value) bool { return v.kind != typeValue || !v.u.isPrelude || len(m.callables(v)) > 0 })
 }
 
 // isExported reports whether a module offers its own name for a binding that it keeps private, as "export { x }" does.

@@ -35,6 +35,8 @@ func (p Planner) doubts(one *renaming) (doubts []string) {
 	if reason != "" {
 		doubts = append(doubts, fmt.Sprintf("check what relies on the name %s: %s", name, reason))
 	}
+	doubts = append(doubts, p.ducks(one)...)
+	one.runsStrings = sync.OnceValue(func() bool { return resolver.RunsStrings(target) })
 	var unread, lookups []string
 	for _, file := range one.found.Unread {
 		if imports.Family(resolver.View.Language(file)) == target.File.Family {
@@ -58,6 +60,29 @@ func (p Planner) doubts(one *renaming) (doubts []string) {
 		doubts = append(doubts, "the file may have to bear its class's name: "+next.Edit.With("file_path", target.File.Path, "move_to", moved).String())
 	}
 	return doubts
+}
+
+// ducks are the doubts where one type may be passed for another that it knows nothing of.
+func (p Planner) ducks(one *renaming) (doubts []string) {
+	resolver, target := one.found.Resolver, one.family[0]
+	dialect := syntax.Dialect(target.File.Outline.Language)
+	if dialect == nil || !dialect.Dynamic || dialect.Structural || !target.IsMember() {
+		return nil
+	}
+	if one.count(references.Reference.IsUse) == 0 {
+		for _, use := range one.found.RuledOut {
+			if file := resolver.File(use.Path); file != nil && slices.ContainsFunc(resolver.At(file, use.Start), func(m binding.Meaning) bool { return m.Certain }) {
+				return []string{fmt.Sprintf("nothing is seen to use it, so check whether it stands in for the %s at %s", target.Name, p.at(resolver, use.Path, use.Start))}
+			}
+		}
+		return nil
+	}
+	for _, other := range resolver.StandIns(target) {
+		if !slices.Contains(one.family, other) {
+			return []string{"check whether a test passes " + p.describe(other) + " in its place"}
+		}
+	}
+	return nil
 }
 
 func (p Planner) fileName(file string) string {
@@ -98,12 +123,17 @@ func (one *renaming) mayLookUp(file references.File, r references.Reference) boo
 	if file.Family != target.File.Family || dialect == nil || !dialect.Dynamic {
 		return false
 	}
+	if asCode().Match(slices.Concat(before[max(0, len(before)-3):], []byte{0}, after[:min(len(after), 3)])) && one.runsStrings() {
+		return true
+	}
 	// A class knows its own name, so a test may expect that in a message.
 	return len(before) > 0 && isQuote(before[len(before)-1]) && endsLiteral(after) || !dialect.Structural && decl.HasMembers(target.Kind) && source.IsTest(r.Path)
 }
 
 var (
 	inPlaceholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:\{\{[^}]*|\{[\w.]*)\.$`) })
+	// asCode matches the text around a name, with a zero in its place.
+	asCode        = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\w)\]}](?:\.|::)\x00|\x00(?:\(|\.\w|::)`) })
 	doctestPrompt = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*(?:>>>|\.\.\.) `) })
 )
 

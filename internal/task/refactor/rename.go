@@ -59,6 +59,8 @@ type renaming struct {
 	found   *references.Result
 	changes []change
 	outcome edit.Renamed
+	// runsStrings says that the project has code that runs a string.
+	runsStrings func() bool
 }
 
 // change is one place to rewrite.

@@ -104,6 +104,10 @@ type Dialect struct {
 	IsForeign func(path string) bool
 	// Loaded are the names that a framework takes from a module, which it finds by its path. One may end in *.
 	Loaded string
+	// BlindCallees are the library's functions, and objects of them, that mind none of the names in what they are given.
+	BlindCallees string
+	// Evaluators are the functions that run a string as code.
+	Evaluators string
 	// WithExamples gives a text of the same length in which the examples in its comments are code.
 	WithExamples func(text []byte) []byte
 	// InertMarks are the decorators that hand a definition to no one.
@@ -112,6 +116,8 @@ type Dialect struct {
 	TestMarks string
 	// InertBases are the library types that call no method of a subtype, but for a conventional one.
 	InertBases string
+	// Ignores says of more bases that they have no use for one member.
+	Ignores func(base, member string) bool
 	// MarksOverrides: a member that overrides always says so.
 	MarksOverrides bool
 }

@@ -3,7 +3,9 @@ package lang
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
+	"pith/internal/base/scan"
 	"pith/internal/base/syntax/facts"
 	"pith/internal/base/syntax/grammar"
 	"pith/internal/base/words"
@@ -451,6 +453,12 @@ func cFunction(w *walker, n, declarator *node) {
 		}
 	}
 	if name.Is("qualified_identifier") {
+		// What stands before the parameters is sought outside the class, unless it may name a template's parameter.
+		for _, outside := range []*node{n.Get("type"), name.Last("name").Get("arguments")} {
+			if !cNamesTemplateParameter(outside, n.Parent) {
+				w.Visit(outside)
+			}
+		}
 		scope := w.EnterExtension(0, n)
 		cTemplateParameters(w, n.Parent)
 		// The qualifier lies outside the scope that it opens.
@@ -481,6 +489,18 @@ func cFunction(w *walker, n, declarator *node) {
 	if w.Rest(declarator); n.Is("function_definition") {
 		w.Rest(n)
 	}
+}
+
+func cNamesTemplateParameter(n, template *node) bool {
+	wordsOf := func(n *node) []string {
+		return strings.FieldsFunc(n.Text(), func(c rune) bool { return c < utf8.RuneSelf && !scan.IsWordByte(byte(c)) })
+	}
+	for ; template.Is("template_declaration"); template = template.Parent {
+		if slices.ContainsFunc(wordsOf(template.Get("parameters")), func(word string) bool { return slices.Contains(wordsOf(n), word) }) {
+			return true
+		}
+	}
+	return false
 }
 
 func cDeclareFunction(w *walker, n, name *node) facts.BindingID {

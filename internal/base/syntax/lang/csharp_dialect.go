@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"pith/internal/base/syntax/facts"
+	"pith/internal/base/words"
 )
 
 var csharpDialect = facts.Dialect{
@@ -36,13 +37,21 @@ var csharpDialect = facts.Dialect{
 	InertMarks: `
 		Obsolete Flags Serializable AttributeUsage Conditional MethodImpl DebuggerStepThrough DebuggerHidden DebuggerBrowsable EditorBrowsable
 		SuppressMessage ExcludeFromCodeCoverage Pure NotNull CanBeNull MaybeNull AllowNull NotNullIfNotNull MemberNotNull MemberNotNullWhen
-		DoesNotReturn CLSCompliant ThreadStatic NonSerialized StructLayout SecuritySafeCritical SecurityCritical`,
+		DoesNotReturn CLSCompliant ThreadStatic NonSerialized StructLayout SecuritySafeCritical SecurityCritical UnmanagedFunctionPointer`,
 	TestMarks: "Fact Theory InlineData Test TestCase TestFixture TestMethod TestClass SetUp TearDown Trait",
 	InertBases: `
 		object Object Attribute EventArgs Enum IDisposable IAsyncDisposable ICloneable IComparable IComparer IEquatable IEqualityComparer IFormattable
 		IEnumerable IEnumerator IReadOnlyCollection IReadOnlyList ICollection IList IDictionary IReadOnlyDictionary ISerializable INotifyPropertyChanged`,
+	Ignores:  csharpIgnores,
 	Builtins: "nameof _",
 	Prelude:  csharpPrelude,
+}
+
+// csharpIgnores is true of the standard library's classes, whose members only "override" can replace.
+func csharpIgnores(base, _ string) bool {
+	return words.Among(base, `
+		DynamicObject MarshalByRefObject Stream MemoryStream TextReader TextWriter StringWriter List Dictionary HashSet Collection
+		ReadOnlyCollection KeyedCollection CollectionBase Stack Queue Comparer EqualityComparer SafeHandle TypeConverter ExpressionVisitor`)
 }
 
 // csharpPrelude has every member of the interfaces that are also InertBases.

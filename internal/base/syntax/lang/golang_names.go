@@ -289,15 +289,19 @@ func (g *goNames) statement(n ast.Stmt) {
 	case *ast.ExprStmt:
 		g.value(n.X)
 	case *ast.SendStmt:
-		g.Convert(g.value(n.Value), g.value(n.Chan))
+		g.Convert(g.value(n.Value), g.Each(g.value(n.Chan)))
 	case *ast.GoStmt:
 		g.value(n.Call)
 	case *ast.DeferStmt:
 		g.value(n.Call)
 	case *ast.ReturnStmt:
 		results := g.Scope(g.Nearest(facts.FunctionScope)).Result
-		for _, value := range g.values(n.Results...) {
-			g.convert(value, results)
+		wanted := []ref{results}
+		if len(n.Results) > 1 && g.Expr(results).Op == facts.OpTuple {
+			wanted = g.Refs(results)
+		}
+		for i, value := range g.values(n.Results...) {
+			g.Convert(value, wanted[min(i, len(wanted)-1)])
 		}
 	case *ast.LabeledStmt:
 		g.statement(n.Stmt)
@@ -358,7 +362,11 @@ func (g *goNames) typeSwitch(n *ast.TypeSwitchStmt) {
 	for _, clause := range n.Body.List {
 		if clause, isCase := clause.(*ast.CaseClause); isCase {
 			g.Enter(facts.BlockScope, g.span(clause))
-			if types := g.types(clause.List); len(types) == 1 && variable != 0 {
+			types := g.types(clause.List)
+			for _, asserted := range types {
+				g.Convert(site, asserted)
+			}
+			if len(types) == 1 && variable != 0 {
 				g.Declare(facts.Span{}, facts.Decl{Name: g.NameOf(site), Flags: facts.Forwards, Type: types[0], Value: site, From: g.offset(clause.Colon)})
 			}
 			g.statements(clause.Body...)
@@ -436,10 +444,13 @@ func (g *goNames) value(n ast.Expr) ref {
 	case *ast.IndexExpr:
 		return g.Index(g.values(n.X, n.Index)[0])
 	case *ast.TypeAssertExpr:
-		if of := g.value(n.X); n.Type == nil {
+		of := g.value(n.X)
+		if n.Type == nil {
 			return of
 		}
-		return g.Instance(g.typeOf(n.Type))
+		asserted := g.Instance(g.typeOf(n.Type))
+		g.Convert(of, asserted)
+		return asserted
 	case *ast.KeyValueExpr:
 		return g.values(n.Key, n.Value)[1]
 	case *ast.FuncLit:
@@ -463,6 +474,8 @@ func (g *goNames) literal(n *ast.CompositeLit, of ref) ref {
 		}
 		return g.value(n)
 	}
+	// It is the type itself that says whether a library's struct takes the value.
+	wanted := g.Union(of, g.Index(of))
 	for _, element := range n.Elts {
 		var key ref
 		if pair, isPair := element.(*ast.KeyValueExpr); isPair {
@@ -473,18 +486,12 @@ func (g *goNames) literal(n *ast.CompositeLit, of ref) ref {
 			}
 			element = pair.Value
 		}
-		value := part(element, g.Index)
-		g.convert(value, of)
-		g.convert(value, key)
+		if value := part(element, g.Index); value != g.plain {
+			g.Convert(value, key)
+			g.Convert(value, wanted)
+		}
 	}
 	return g.Instance(of)
-}
-
-// convert passes over a value of which nothing is known, as it shows no type to be handed anywhere.
-func (g *goNames) convert(value, wanted ref) {
-	if value != 0 {
-		g.Convert(value, wanted)
-	}
 }
 
 func (g *goNames) call(n *ast.CallExpr) ref {

@@ -26,6 +26,9 @@ var scriptDialect = facts.Dialect{
 	Loaded: `
 		GET HEAD POST PUT PATCH DELETE OPTIONS getServerSideProps getStaticProps getStaticPaths generateMetadata generateStaticParams
 		metadata revalidate middleware loader action load actions prerender handle handler activate deactivate`,
+	BlindCallees: `
+		console Object Array Boolean String Promise expect assert structuredClone dispatch getState useReducer useDispatch useSelector
+		useImperativeHandle useDebugValue useDeferredValue useSyncExternalStore createStore produce set get`,
 	InertBases:      "Record",
 	InertMarks:      "deprecated override",
 	PreludeLanguage: "typescript",

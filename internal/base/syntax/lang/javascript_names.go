@@ -307,7 +307,7 @@ func scriptTag(w *walker, n *node) ref {
 	}
 	call := w.With(facts.Spread, w.Call(component))
 	for _, spread := range n.All("jsx_expression/spread_element") {
-		w.Expect(w.Visit(spread.First()), w.Parameter(call, 0))
+		w.Expect(w.Visit(spread.First()), cmp.Or(w.Parameter(call, 0), w.Builtin("HTMLElement")))
 	}
 	for _, attribute := range n.All("jsx_attribute") {
 		parts := attribute.Parts()

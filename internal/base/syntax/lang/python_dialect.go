@@ -1,12 +1,17 @@
 package lang
 
-import "pith/internal/base/syntax/facts"
+import (
+	"strings"
+
+	"pith/internal/base/syntax/facts"
+	"pith/internal/base/words"
+)
 
 var pythonDialect = facts.Dialect{
 	ClassBody:  true,
 	Dynamic:    true,
 	CallMember: "__call__",
-	Unknowns:   "Any object",
+	Unknowns:   "Any object Mock MagicMock AsyncMock SimpleNamespace",
 	Wrappers:   "type Awaitable",
 	InertMarks: `
 		staticmethod classmethod property getter setter deleter cached_property abstractmethod overload override final dataclass
@@ -14,7 +19,9 @@ var pythonDialect = facts.Dialect{
 	Spellings:  namePieces,
 	Loaded:     "pytest_* pytestmark setUpModule tearDownModule load_tests urlpatterns app_name application Command Migration upgrade downgrade",
 	TestMarks:  "parametrize skip skipif skipIf skipUnless xfail usefixtures patch",
+	Evaluators: "eval exec",
 	InertBases: "object Generic Protocol ABC NamedTuple TypedDict",
+	Ignores:    pythonIgnores,
 	Reserved: `
 		False None True and as assert async await break class continue def del elif else except finally for from global if import in is lambda
 		nonlocal not or pass raise return try while with yield`,
@@ -91,4 +98,21 @@ def zip[A, B](a: list[A], b: list[B], *c) -> list[tuple[A, B]]: ...
 def copy[T](of: T) -> T: ...
 def deepcopy[T](of: T) -> T: ...
 `,
+}
+
+// pythonIgnores knows the members of the standard library's plain types. Those of an enum are found by their names.
+func pythonIgnores(base, member string) bool {
+	const members = `
+		add append astimezone capitalize casefold center clear combine copy count ctime date day decode difference discard dst encode endswith
+		expandtabs extend find fold format format_map fromisoformat fromkeys fromtimestamp get hex hour imag index insert intersection isalnum
+		isalpha isdigit isdisjoint islower isoformat isspace issubset issuperset isupper items join keys ljust lower lstrip microsecond minute
+		month move_to_end name now partition pop popitem real remove removeprefix removesuffix replace reverse rfind rindex rjust rpartition
+		rsplit rstrip second setdefault sort split splitlines startswith strftime strip time timestamp title today translate tzinfo tzname
+		union update upper utcoffset value values weekday year zfill`
+	if words.Among(base, "Enum IntEnum StrEnum Flag IntFlag") {
+		return member == strings.ToLower(member) && strings.Contains(strings.Trim(member, "_"), "_") && !strings.HasSuffix(member, "_")
+	}
+	return !words.Among(member, members) && words.Among(base, `
+		str bytes int float list dict set frozenset tuple date time datetime List Dict Set Tuple OrderedDict
+		Mapping MutableMapping Sequence MutableSequence MutableSet Iterable Iterator`)
 }

@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"bytes"
 	"cmp"
 	"regexp"
 	"slices"
@@ -62,12 +63,14 @@ func pythonString(w *walker, n *node) ref {
 	for _, piece := range n.All("string_content") {
 		found := pythonPiece().FindStringSubmatch(piece.Text())
 		isJoined := n.Parent.Is("binary_operator attribute") || n.Get("interpolation") != nil
-		switch {
-		case found == nil || !isJoined && (found[1] == "" || !n.Parent.Is("argument_list assignment")) || !pythonLooksUp().Match(w.Text):
-		case found[1] != "":
-			w.Means(found[1]+joint, w.Stray(piece))
-		default:
-			w.Means(joint+found[2], w.Stray(piece))
+		if found == nil || !isJoined && (found[1] == "" || !n.Parent.Is("argument_list assignment")) || !pythonLooksUp().Match(w.Text) {
+			continue
+		}
+		name := found[1] + joint + found[2]
+		if bytes.Contains(w.Text, []byte("getattr(self")) && !bytes.Contains(w.Text, []byte("globals()")) {
+			w.Means(name, w.Member(0, piece))
+		} else {
+			w.Means(name, w.Stray(piece))
 		}
 	}
 	return w.Builtin("str")

@@ -25,6 +25,8 @@ var rubyDialect = facts.Dialect{
 	Dynamic:         true,
 	ClassSpace:      rubyClass.methods | rubyClass.setters | rubyClass.variables,
 	Spellings:       namePieces,
+	Unknowns:        "Class Module Object SimpleDelegator OpenStruct Mock",
+	Evaluators:      "eval class_eval module_eval instance_eval",
 	InertBases:      "Object BasicObject Struct Data Comparable Enumerable",
 	ReservedMembers: true,
 	Reserved: `
@@ -544,6 +546,8 @@ func rubyCall(w *walker, n *node) ref {
 	}
 	w.VisitWith(n.Get("block"), func(w *walker, block *node) ref { return rubyBlock(w, block, element) })
 	switch {
+	case name == "new" && receiver.Text() == "Class" && len(values) == 1:
+		return values[0] // a subclass with nothing of its own
 	case name == "new":
 		w.As(facts.Construct, callee)
 	case name == "class" && receiver.Is("self"):

@@ -10,7 +10,7 @@ var rustDialect = facts.Dialect{
 	Conforms:    true,
 	Derefs:      true,
 	Wrappers:    "Box Rc Arc Cow Pin Ref RefMut MutexGuard RwLockReadGuard RwLockWriteGuard ManuallyDrop Lazy LazyLock LazyCell Deref",
-	InertMarks:  "Clone Copy Debug Default PartialEq Eq PartialOrd Ord Hash cfg_attr",
+	InertMarks:  "Clone Copy Debug Default PartialEq Eq PartialOrd Ord Hash cfg_attr Arbitrary Error error from source Pod Zeroable",
 	TestMarks:   "test bench ignore should_panic rstest",
 	Reserved: `
 		Self abstract as async await box break const continue crate do dyn else enum extern false final fn for if impl in let loop macro match
@@ -77,6 +77,12 @@ trait str {
 	fn trim(self) -> str; fn trim_start(self) -> str; fn trim_end(self) -> str; fn trim_start_matches(self, by: _) -> str; fn trim_end_matches(self, by: _) -> str;
 	fn strip_prefix(self, by: _) -> Option<str>; fn strip_suffix(self, by: _) -> Option<str>; fn to_string(self) -> String; fn parse<T>(self) -> Result<T, _>;
 }
+trait Formatter {
+	fn debug_struct(self, name: str) -> DebugBuilder; fn debug_tuple(self, name: str) -> DebugBuilder;
+	fn debug_list(self) -> DebugBuilder; fn debug_set(self) -> DebugBuilder; fn debug_map(self) -> DebugBuilder;
+}
+trait DebugBuilder { fn field(self, a: _) -> DebugBuilder; fn entry(self, a: _) -> DebugBuilder; fn entries(self, a: _) -> DebugBuilder; }
+fn from_utf8(bytes: _) -> Result<str, _>;
 trait String: str { fn new() -> String; fn with_capacity(n: usize) -> String; }
 `,
 }

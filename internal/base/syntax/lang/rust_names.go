@@ -277,7 +277,10 @@ func rustStruct(w *walker, n *node) ref {
 	if !body.Is("field_declaration_list enum_variant_list") {
 		item.Space |= facts.Values
 	}
-	w.EnterBody(w.Declare(n.Get("name"), item), facts.TypeScope, n)
+	// What is serialized bears the names of the members, and not that of their type.
+	own := item
+	own.Marks = slices.DeleteFunc(slices.Clone(item.Marks), func(mark ref) bool { return words.Among(w.NameOf(mark), "Serialize Deserialize serde") })
+	w.EnterBody(w.Declare(n.Get("name"), own), facts.TypeScope, n)
 	rustGenerics(w, n)
 	if rustFieldList(w, body, item.Marks); body.Is("ordered_field_declaration_list") {
 		rustPositional(w, w.Declare(facts.Span{}, facts.Decl{Kind: facts.Constructor, Name: "()"}), body)

@@ -67,6 +67,10 @@ func typescriptTuple(w *walker, n *node) ref {
 
 func typescriptGeneric(w *walker, n *node) ref {
 	of, nodes := w.Visit(n.Get("name")), n.Get("type_arguments").Parts()
+	var keys []*node
+	if len(nodes) == 2 {
+		keys = typescriptAlternatives(nodes[1], "union_type") // which a visit takes apart
+	}
 	arguments := w.VisitAll(nodes)
 	switch name := w.NameOf(of); {
 	case len(nodes) == 0:
@@ -77,7 +81,7 @@ func typescriptGeneric(w *walker, n *node) ref {
 	case name == "Record" && nodes[0].Is("index_type_query"):
 		return 0 // its keys are another type's, and its values are not
 	case words.Among(name, "Pick Omit") && len(nodes) == 2:
-		for _, key := range typescriptAlternatives(nodes[1], "union_type") {
+		for _, key := range keys {
 			w.Member(w.Instance(arguments[0]), quotedName(key))
 		}
 		return arguments[0]
