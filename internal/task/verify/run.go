@@ -203,9 +203,17 @@ func (c *check) describe(view *source.View, command testcmd.Command, found testl
 	}
 	for _, frame := range found.Frames {
 		if file := fileOf(view, command.Folder, frame.Path, found.ID); file != "" {
-			failure.Path, failure.Line, failure.Source = file, frame.Line, c.excerpt(file, frame.Line, around)
+			failure.Path, failure.Line = file, frame.Line
 			break
 		}
+	}
+	// A Go example prints no place, so its own start stands in.
+	name, _, _ := strings.Cut(found.ID, "/")
+	if at := slices.IndexFunc(c.Result.Tests.Reaching, func(test Test) bool { return test.Name == name }); at >= 0 && failure.Path == "" {
+		failure.Path, failure.Line = c.Result.Tests.Reaching[at].Path, c.Result.Tests.Reaching[at].Line
+	}
+	if failure.Path != "" {
+		failure.Source = c.excerpt(failure.Path, failure.Line, around)
 	}
 	return failure
 }
