@@ -117,6 +117,12 @@ func measure(r *rig.Rig, c corpus, seed uint64) {
 	}
 	var total tally
 	for i, files := range c.answers(sample) {
+		// impact is asked by name, so it answers for overloads, or a static and an instance member, together.
+		if slices.ContainsFunc(c.symbols, func(s symbol) bool {
+			return s != sample[i] && s.Path == sample[i].Path && s.namePath() == sample[i].namePath()
+		}) {
+			continue
+		}
 		truth := map[string]bool{}
 		for _, file := range files {
 			if c.counts(sample[i], file) {

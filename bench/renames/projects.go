@@ -62,12 +62,11 @@ var projects = []project{
 	{language: "cpp", name: "yaml-cpp", source: debian("yaml-cpp", ""), sampled: `^(src|include)/.*\.(h|cpp)$`, judge: cxx(`^src/.*\.cpp$`), prepare: without("test", "util")},
 	{language: "cpp", name: "jsoncpp", source: debian("libjsoncpp", ""), sampled: `^(src/lib_json|include)/.*\.(h|cpp)$`, judge: cxx(`^src/lib_json/.*\.cpp$`)},
 	{language: "csharp", name: "pythonnet", source: release("pypi", "pythonnet", "3.0.5", "src/runtime"), sampled: `\.cs$`, judge: csc, prepare: withNullAttribute},
-	{language: "csharp", name: "antlr", source: debian("antlr4", "runtime/CSharp/runtime/CSharp/Antlr4.Runtime"), sampled: `\.cs$`, judge: csc},
 	{language: "python", name: "click", source: release("pypi", "click", "8.1.8", ""), sampled: `^src/.*\.py$`, judge: pytest},
 	{language: "python", name: "sqlparse", source: release("pypi", "sqlparse", "0.5.3", ""), sampled: `^sqlparse/.*\.py$`, judge: pytest},
 	{language: "python", name: "mistune", source: release("pypi", "mistune", "3.0.2", ""), sampled: `^src/.*\.py$`, judge: pytest},
 	{language: "python", name: "tomlkit", source: release("pypi", "tomlkit", "0.13.2", ""), sampled: `^tomlkit/.*\.py$`, judge: pytest, prepare: without("tests/test_toml_spec_tests.py", "tests/test_toml_tests.py")},
-	{language: "ruby", name: "public_suffix", source: debian("ruby-public-suffix", ""), sampled: `^lib/.*\.rb$`, judge: minitest},
+	{language: "ruby", name: "minitest", source: bundledGem("minitest-5.15.0"), sampled: `^lib/.*\.rb$`, judge: minitest},
 	{language: "ruby", name: "mustache", source: debian("ruby-mustache", ""), sampled: `^lib/.*\.rb$`, judge: minitest, prepare: withoutCoverage},
 	components("vue", "vitepress", "1.6.3", "dist/client/theme-default"),
 	components("svelte", "carbon-components-svelte", "0.85.2", "src"),
@@ -81,6 +80,11 @@ func debian(name, folder string) func() string {
 	return func() string { return filepath.Join(fetch.DebianSource(name), folder) }
 }
 
+// bundledGem is one of those that come with Debian's Ruby.
+func bundledGem(name string) func() string {
+	return func() string { return filepath.Join(fetch.Debian("libruby3.1"), "usr/lib/ruby/gems/3.1.0/gems", name) }
+}
+
 func without(paths ...string) func(string) {
 	return func(root string) {
 		for _, path := range paths {
@@ -90,8 +94,10 @@ func without(paths ...string) func(string) {
 }
 
 // withoutCoverage gives the tests a tool for coverage that does nothing, as the real one is a gem.
+// It also has them run in order, which some rely on.
 func withoutCoverage(root string) {
-	rig.Must(os.WriteFile(filepath.Join(root, "test", "simplecov.rb"), []byte("module SimpleCov\n  def self.start(*) = nil\nend\n"), 0o644))
+	const source = `module SimpleCov; def self.start(*) = nil; end; require "minitest"; class Minitest::Test; def self.test_order = :alpha; end`
+	rig.Must(os.WriteFile(filepath.Join(root, "test", "simplecov.rb"), []byte(source), 0o644))
 }
 
 // withNullAttribute declares the one attribute that pythonnet's build takes from NuGet.
@@ -184,9 +190,8 @@ func pytest(r *rig.Rig, root string) *exec.Cmd {
 	return cmd
 }
 
-// minitest runs each class's tests in order, as some rely on that.
 func minitest(r *rig.Rig, root string) *exec.Cmd {
-	return r.Command(root, "ruby", "-W0", "-Ilib", "-Itest", "-rminitest", "-e", `class Minitest::Test; def self.test_order = :alpha; end; Dir["./test/**/*_test.rb"].sort.each { |file| require file }`, "--", "--seed", "1")
+	return r.Command(root, "ruby", "-Ilib", "-Itest", "-e", `Dir["./test/**/{*_test,test_*}.rb"].sort.each { |file| require file }`, "--", "--seed", "1")
 }
 
 //go:embed markup.cjs

@@ -64,6 +64,7 @@ type trial struct {
 func (t *trial) run(count, seed int) []any {
 	t.root = filepath.Join(t.Scratch, t.name, "project")
 	rig.Must(os.CopyFS(t.root, os.DirFS(t.source())))
+	without(".pith")(t.root)
 	rig.Run(t.Command(t.root, "git", "init", "-q"))
 	if t.prepare != nil {
 		t.prepare(t.root)

@@ -506,7 +506,7 @@ func (r *Resolver) result(function place) values {
 // element gives what a loop or an index takes from a value.
 func (r *Resolver) element(v value, method string) values {
 	if v.kind == tupleValue {
-		return values(slices.Concat(v.args...)).instances()
+		return slices.Concat(v.args...).instances()
 	}
 	if v.kind == parameterValue {
 		return r.boundOf(v).each(func(limit value) values {

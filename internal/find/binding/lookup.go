@@ -29,9 +29,9 @@ type bound struct {
 
 var unknownMeaning = meaning{others: unknown}
 
-func meaningOf(defs []def, e *env) (m meaning) {
+func meaningOf(defs []def) (m meaning) {
 	for _, d := range defs {
-		m.found = append(m.found, bound{d, e})
+		m.found = append(m.found, bound{def: d})
 	}
 	return m
 }
@@ -77,6 +77,11 @@ func (q query) fits(d def) bool {
 	return q.space.Meets(d.binding().Space) && !d.isHiddenFrom(q.from) && (d.kind() != facts.Constructor || q.call != 0 && d.u.dialect.ClassBody && d.u.dialect.Dynamic)
 }
 
+// isPathOf reports whether the name is a part of an import's own path, for which that import must not answer.
+func (q query) isPathOf(d def) bool {
+	return d.u == q.from && d.has(facts.Forwards) && d.u.leadsTo(d.binding().Value, q.skip)
+}
+
 // meaning gives what the name at an expression stands for, before any import is followed.
 func (r *Resolver) meaning(u *unit, ref facts.Ref) meaning {
 	return remember(&r.memos, &r.meanings, site{u, ref}, unknownMeaning, func() (m meaning) {
@@ -87,7 +92,7 @@ func (r *Resolver) meaning(u *unit, ref facts.Ref) meaning {
 		}
 		switch use.Op {
 		case facts.OpDeclare:
-			return meaningOf([]def{{u, facts.BindingID(use.Of)}}, nil)
+			return meaningOf([]def{{u, facts.BindingID(use.Of)}})
 		case facts.OpName:
 			return r.orItsType(functionsFirst(q, func(q query) meaning { return r.withinSpace(r.lexical(q, use.Scope), q.space) }), q, use)
 		case facts.OpMember:
@@ -148,8 +153,8 @@ func (r *Resolver) lexical(q query, start facts.ScopeID) meaning {
 		own := visible(p, named, q, seesAll)
 		isShared := scope.Kind == facts.NamespaceScope || id == facts.FileScope && dialect.Sharing != facts.ByImport && !u.isPrelude
 		// Other files may add overloads to a shared scope.
-		if len(own) > 0 && !(isShared && dialect.Overloads && own[0].kind() == facts.Function) {
-			m := meaningOf(own, nil)
+		if len(own) > 0 && (!isShared || !dialect.Overloads || own[0].kind() != facts.Function) {
+			m := meaningOf(own)
 			if own[0].kind() == facts.Import && own[0].has(facts.Optional) {
 				if opened := r.throughOpens(p, q, false); opened.isFound() {
 					m = m.or(opened)
@@ -159,7 +164,7 @@ func (r *Resolver) lexical(q query, start facts.ScopeID) meaning {
 		}
 		var m meaning
 		switch {
-		case isShared && !(id == facts.FileScope && inNamespace && dialect.ClosedGlobal):
+		case isShared && (id != facts.FileScope || !inNamespace || !dialect.ClosedGlobal):
 			m, inNamespace = r.shared(p, q), true
 		case dialect.ImplicitSelf && (scope.Kind == facts.TypeScope || scope.Kind == facts.ExtensionScope):
 			m = r.implicitMember(p, q)
@@ -252,7 +257,7 @@ func (r *Resolver) implicitMember(p place, q query) (m meaning) {
 func (r *Resolver) shared(p place, q query) meaning {
 	scope := p.scope()
 	if scope.Kind != facts.NamespaceScope || !p.u.dialect.NestedNamespaces {
-		return meaningOf(r.seenFrom(r.declaredIn(r.containerAt(p), q.name), q), nil)
+		return meaningOf(r.seenFrom(r.declaredIn(r.containerAt(p), q.name), q))
 	}
 	return r.outwards(q, p.u.Name(scope.Name), p.u.Name(p.u.Scopes[scope.Parent].Name))
 }
@@ -261,7 +266,7 @@ func (r *Resolver) shared(p place, q query) meaning {
 func (r *Resolver) outwards(q query, namespace, until string) meaning {
 	for ; len(namespace) > len(until); namespace = namespace[:max(strings.LastIndexByte(namespace, '.'), 0)] {
 		if found := r.seenFrom(r.declaredIn(namespaceOf(q.from, namespace), q.name), q); len(found) > 0 {
-			return meaningOf(found, nil)
+			return meaningOf(found)
 		}
 	}
 	return meaning{}
@@ -274,7 +279,7 @@ func (r *Resolver) seenFrom(candidates []def, q query) []def {
 	for _, d := range candidates {
 		isPrivate := d.kind() == facts.Import || d.has(facts.Private) && dialect.Sharing != facts.ByFolder
 		switch {
-		case !q.fits(d), d.has(facts.Forwards) && d.u == q.from && d.u.leadsTo(d.binding().Value, q.skip):
+		case !q.fits(d), q.isPathOf(d):
 		case isPrivate && d.u == q.from:
 			own = append(own, d)
 		case !isPrivate, dialect.Includes && r.includes(q.from)[d.u.path]:
@@ -365,7 +370,7 @@ func (r *Resolver) throughOpens(p place, q query, forImporter bool) meaning {
 
 func (r *Resolver) opensTo(v value, q query) meaning {
 	if v.kind == namespaceValue {
-		return meaningOf(r.seenFrom(r.declaredIn(namespaceOf(v.u, v.name), q.name), q), nil)
+		return meaningOf(r.seenFrom(r.declaredIn(namespaceOf(v.u, v.name), q.name), q))
 	}
 	return r.member(v, q)
 }
@@ -415,7 +420,7 @@ func (r *Resolver) ambient(q query, doubts meaning) meaning {
 	}
 	if dialect.Ambient {
 		if globals := r.globals(q); len(globals) > 0 {
-			return meaningOf(globals, nil)
+			return meaningOf(globals)
 		}
 	}
 	if dialect.Sharing == facts.ByNamespace {

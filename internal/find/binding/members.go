@@ -201,7 +201,7 @@ func (r *Resolver) typeMember(v value, q query) meaning {
 	for _, ancestor := range append(values{v}, ancestors...) {
 		// Where files are pasted in, a class's name is also its member, which its subclasses inherit.
 		if q.from.dialect.Includes && ancestor.kind == typeValue && ancestor.id != 0 && ancestor.def.name() == q.name && q.fits(ancestor.def) {
-			return meaningOf([]def{ancestor.def}, nil)
+			return meaningOf([]def{ancestor.def})
 		}
 		if wrapped := r.unwrapped(ancestor); wrapped != nil {
 			return r.memberOfEach(wrapped, q)
@@ -232,7 +232,7 @@ func (r *Resolver) ownMembers(v value, q query) (found []bound) {
 	fits := func(d def) bool { return q.fits(d) && (d.kind() != facts.TypeParameter || !v.instance) }
 	if v.kind == typeValue && v.body != 0 {
 		for _, id := range v.u.inScope(v.u.named(q.name, q.space), v.body) {
-			if d := (def{v.u, id}); fits(d) && !(v.u == q.from && d.has(facts.Forwards) && v.u.leadsTo(d.binding().Value, q.skip)) {
+			if d := (def{v.u, id}); fits(d) && !q.isPathOf(d) {
 				found = append(found, bound{d, v.environment()})
 			}
 		}
@@ -247,7 +247,7 @@ func (r *Resolver) ownMembers(v value, q query) (found []bound) {
 	var inherent, ofTraits []bound
 	for _, d := range r.declaredIn(r.containerOf(v, q.from), q.name) {
 		switch b := (bound{d, r.environmentIn(v, d.place())}); {
-		case !fits(d), d.u == q.from && d.has(facts.Forwards) && d.u.leadsTo(d.binding().Value, q.skip):
+		case !fits(d), q.isPathOf(d):
 		case d.place().scope().Kind == facts.ExtensionScope && d.place().scope().Bases != 0 && !d.u.dialect.Overloads:
 			ofTraits = append(ofTraits, b)
 		default:

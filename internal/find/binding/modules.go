@@ -52,7 +52,7 @@ func (r *Resolver) moduleMember(module value, q query) (m meaning) {
 	files := r.filesOf(module)
 	if module.u.dialect.Sharing == facts.ByFolder {
 		if home := r.packageHome(files, q); home != nil {
-			m = meaningOf(r.seenFrom(r.declaredIn(r.containerAt(place{home, facts.FileScope}), q.name), q), nil)
+			m = meaningOf(r.seenFrom(r.declaredIn(r.containerAt(place{home, facts.FileScope}), q.name), q))
 		}
 	} else {
 		for _, file := range files {
@@ -116,14 +116,14 @@ func (r *Resolver) packageNamed(u *unit, name string) (value, bool) {
 func (r *Resolver) exported(u *unit, q query) meaning {
 	// An import in the module itself may name one inside it, and must not find itself.
 	if own := exportedBy(u, q); len(own) > 0 {
-		return meaningOf(own, nil)
+		return meaningOf(own)
 	}
 	return remember(&r.memos, &r.exports, nameInUnit{u, q.name, q.space}, unknownMeaning, func() meaning {
 		m := r.throughOpens(place{u, facts.FileScope}, q, true)
 		whole := u.In(u.Named(u.Find(facts.Whole)), facts.FileScope)
 		for i := 0; i < len(whole) && !m.isFound(); i++ {
 			if q.name == defaultExport {
-				return meaningOf([]def{{u, whole[i]}}, nil)
+				return meaningOf([]def{{u, whole[i]}})
 			}
 			for _, v := range r.valueOf(def{u, whole[i]}) {
 				m = m.or(r.member(v, q))
@@ -136,7 +136,7 @@ func (r *Resolver) exported(u *unit, q query) meaning {
 func exportedBy(u *unit, q query) (found []def) {
 	for _, id := range u.inScope(u.named(q.name, q.space), facts.FileScope) {
 		d := def{u, id}
-		if q.fits(d) && !d.has(facts.Private) && !(u == q.from && d.has(facts.Forwards) && u.leadsTo(d.binding().Value, q.skip)) {
+		if q.fits(d) && !d.has(facts.Private) && !q.isPathOf(d) {
 			found = append(found, d)
 		}
 	}

@@ -359,7 +359,7 @@ func Occurrences(text []byte, name string) []int {
 		if next < 0 {
 			break
 		}
-		if at += next; !(isWord(at-1) && isWord(at)) && !(isWord(at+len(name)) && isWord(at+len(name)-1)) {
+		if at += next; (!isWord(at-1) || !isWord(at)) && (!isWord(at+len(name)) || !isWord(at+len(name)-1)) {
 			offsets = append(offsets, at)
 		}
 	}

@@ -520,7 +520,7 @@ func (m *matcher) asMemberOf(target def, searched values, u *unit) Certainty {
 		}
 		for _, v := range searched {
 			// A class that may have other parts may be a library's, opened again.
-			if owner.id != 0 && owner.def.has(facts.Reopened) && u.dialect.Dynamic && v.isOutside() && v.typeName() == owner.typeName() {
+			if owner.id != 0 && owner.has(facts.Reopened) && u.dialect.Dynamic && v.isOutside() && v.typeName() == owner.typeName() {
 				return Possible
 			}
 			if !u.dialect.Embeds && (u.dialect.Dynamic || u.dialect.Conforms) && v.kind == typeValue && !v.u.isPrelude &&

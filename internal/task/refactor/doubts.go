@@ -71,7 +71,9 @@ func (p Planner) ducks(one *renaming) (doubts []string) {
 	}
 	if one.count(references.Reference.IsUse) == 0 {
 		for _, use := range one.found.RuledOut {
-			if file := resolver.File(use.Path); file != nil && slices.ContainsFunc(resolver.At(file, use.Start), func(m binding.Meaning) bool { return m.Certain }) {
+			if file := resolver.File(use.Path); file != nil && slices.ContainsFunc(resolver.At(file, use.Start), func(m binding.Meaning) bool {
+				return m.Certain && len(m.Definitions) > 0 && m.Definitions[0].Binding().Space.Meets(target.Binding().Space) && m.Definitions[0].File != target.File
+			}) {
 				return []string{fmt.Sprintf("nothing is seen to use it, so check whether it stands in for the %s at %s", target.Name, p.at(resolver, use.Path, use.Start))}
 			}
 		}

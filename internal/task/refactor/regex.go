@@ -104,7 +104,7 @@ func byRegex(ctx context.Context, view *source.View, r Rewrite) (found []rewritt
 	err = parallel.Each(ctx, len(paths), func(i int) error {
 		var content []byte
 		if content, failures[i] = unfiltered.Text(paths[i]); failures[i] != nil || !s.spansLines && !bytes.Contains(content, []byte(start)) {
-			return nil
+			return nil //nolint:nilerr // a file that cannot be read is named in the reply
 		}
 		if changes := s.changesIn(content); len(changes) > mostRegexMatches {
 			return fmt.Errorf("the regex matches more than %d times in one file, which is the limit", mostRegexMatches)

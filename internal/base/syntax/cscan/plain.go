@@ -99,7 +99,7 @@ func (p *plainer) afterMacro(i, before, earlier int, inCode bool) int {
 	switch {
 	case p.Is(i, extensions) && hasArguments, p.Is(i, "restrict __restrict __restrict__ __extension__ __inline __inline__ _Noreturn _Nullable _Nonnull"):
 		return after
-	case !isMacro(name) && !(strings.HasPrefix(name, "__") && p.Kind(after) == lex.Word) || p.types[name]:
+	case !isMacro(name) && (!strings.HasPrefix(name, "__") || p.Kind(after) != lex.Word) || p.types[name]:
 		return i
 	}
 	isName := func(i int) bool { return p.Kind(i) == lex.Word && !IsKeyword(p.Tokens, i) }

@@ -311,7 +311,7 @@ func kotlinLambda(w *walker, n *node, it, this ref) ref {
 }
 
 // kotlinBind declares a name with its type, or those of (a, b).
-func kotlinBind(w *walker, n *node, variable facts.Decl) facts.BindingID {
+func kotlinBind(w *walker, n *node, variable facts.Decl) {
 	if variable.Space = facts.Values; n.Is("multi_variable_declaration") {
 		whole := variable.Value
 		if variable.Kind == facts.Parameter {
@@ -322,12 +322,12 @@ func kotlinBind(w *walker, n *node, variable facts.Decl) facts.BindingID {
 		for i, part := range n.Parts() {
 			kotlinBind(w, part, facts.Decl{From: variable.From, Value: w.Result(w.ImpliedMember(whole, "component"+string(rune('1'+i))))})
 		}
-		return 0
+		return
 	}
 	if declared := w.Visit(n.Last(kotlinTypes)); declared != 0 {
 		variable.Type = declared
 	}
-	return declareBare(w, n.Get("simple_identifier"), variable)
+	declareBare(w, n.Get("simple_identifier"), variable)
 }
 
 func kotlinDecl(w *walker, n *node, kind facts.Kind, space facts.Space) facts.Decl {

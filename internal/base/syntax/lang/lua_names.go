@@ -198,7 +198,7 @@ func (r *luaReader) function(first int, id facts.BindingID, isMethod bool) ref {
 func (r *luaReader) assignment() {
 	t, first := r.t, r.at
 	isSimple := r.isName(first) && t.Kind(first+1) == '='
-	if isField := r.isName(first) && t.Kind(first+1) == '.' && t.Kind(first+3) == '='; !isSimple && !(isField && r.ownsFields(first)) {
+	if isField := r.isName(first) && t.Kind(first+1) == '.' && t.Kind(first+3) == '='; !isSimple && (!isField || !r.ownsFields(first)) {
 		targets := r.expressions()
 		for i, value := range r.assigned(len(targets)) {
 			if r.Expr(targets[i]).Op != facts.OpCall {

@@ -256,11 +256,11 @@ func rubyBody(w *walker, n, name, base *node) ref {
 		class.Kind = facts.Interface
 	}
 	parent, fields := ref(0), []*node(nil)
-	switch maker := base.Get("receiver").Text() + "." + base.Get("method").Text(); {
-	case maker == "Struct.new" || maker == "Data.define":
+	switch base.Get("receiver").Text() + "." + base.Get("method").Text() {
+	case "Struct.new", "Data.define":
 		parent, fields = w.Visit(base.Get("receiver")), base.All("arguments/simple_symbol")
 		w.Claim(base.Get("method"))
-	case maker == "Class.new" || maker == "Module.new":
+	case "Class.new", "Module.new":
 		parent = w.Visit(base.Get("arguments").First())
 		w.Claim(base.Get("method"))
 	default:

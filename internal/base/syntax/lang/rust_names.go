@@ -570,7 +570,7 @@ func rustPattern(w *walker, n *node, value ref, from int) {
 			case child.Is("remaining_field_pattern"):
 				isCounted = n.Is("slice_pattern")
 			case child.Field == "type", child.Type[0] == '\'':
-			case isCounted && !(n.Is("slice_pattern") && child.Is("captured_pattern")):
+			case isCounted && (!n.Is("slice_pattern") || !child.Is("captured_pattern")):
 				rustPattern(w, child, part(position), from)
 			default:
 				rustPattern(w, child, 0, from)

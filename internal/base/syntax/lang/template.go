@@ -163,9 +163,10 @@ func braceEnd(text []byte, start int) int {
 // quoteEnd is the offset of the quote that closes one on its line, or else its own.
 func quoteEnd(text []byte, start int) int {
 	for at := start + 1; at < len(text) && text[at] != '\n'; at++ {
-		if text[at] == text[start] {
+		switch text[at] {
+		case text[start]:
 			return at
-		} else if text[at] == '\\' {
+		case '\\':
 			at++
 		}
 	}
