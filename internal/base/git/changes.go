@@ -23,8 +23,7 @@ type Change struct {
 	Path string
 	Kind Kind
 	// From is the earlier path of a renamed file.
-	From string
-	// Untracked is set by Status alone.
+	From      string
 	Untracked bool
 	// Filter names a clean filter without which it cannot be told whether the file changed.
 	Filter string
@@ -37,7 +36,7 @@ func (r *Repo) Status(ctx context.Context) ([]Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	changes := r.withoutTouched(ctx, parseStatus(fields(output), r.prefix), "HEAD")
+	changes := r.withoutTouched(ctx, withoutInstalled(parseStatus(fields(output), r.prefix)), "HEAD")
 	return r.withSubmodules(ctx, changes, func(inner submodule) ([]Change, error) { return inner.Status(ctx) })
 }
 
@@ -80,9 +79,9 @@ func (r *Repo) Changes(ctx context.Context, revision string) ([]Change, error) {
 		return nil, err
 	}
 	for _, path := range fields(output) {
-		changes = append(changes, Change{Path: path, Kind: Added})
+		changes = append(changes, Change{Path: path, Kind: Added, Untracked: true})
 	}
-	return r.withSubmodules(ctx, changes, func(inner submodule) ([]Change, error) {
+	return r.withSubmodules(ctx, withoutInstalled(changes), func(inner submodule) ([]Change, error) {
 		// It may be new since, or lack that commit.
 		if commit, err := inner.Resolve(ctx, r.commitOf(ctx, inner, revision)); err == nil {
 			return inner.Changes(ctx, commit)

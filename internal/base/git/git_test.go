@@ -52,7 +52,7 @@ func TestSubfolderSeesOnlyItsOwnFiles(t *testing.T) {
 		{Path: "a b.txt", Kind: Modified},
 		{Path: "gone.txt", Kind: Deleted},
 		{Path: "new.txt", Kind: Renamed, From: "old.txt"},
-		{Path: "sub/é.txt", Kind: Added},
+		{Path: "sub/é.txt", Kind: Added, Untracked: true},
 	}
 	changes, err := repo.Changes(t.Context(), "HEAD")
 	expect(t, "Changes", changes, err, want)

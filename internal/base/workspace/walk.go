@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"pith/internal/base/git"
 	"pith/internal/base/glob"
 	"pith/internal/base/parallel"
 	"pith/internal/base/text"
@@ -20,16 +21,6 @@ const (
 	gitIgnoreName  = ".gitignore"
 	pithIgnoreName = ".pithignore"
 )
-
-// installed gives, by the file that an installer leaves in a folder, ignore rules for
-// what it put there. Those are dependencies, also where no .gitignore says so.
-var installed = map[string]string{
-	"pyvenv.cfg":         "site-packages/\n/bin/\n/Scripts/\n/lib64\n/pyvenv.cfg",
-	".package-lock.json": "*", // npm
-	".modules.yaml":      "*", // pnpm
-	".yarn-integrity":    "*",
-	".yarn-state.yml":    "*",
-}
 
 // folder is one visible folder, with the rules in force for its children.
 type folder struct {
@@ -220,8 +211,8 @@ func (w *walk) takeRules(f *folder, children []child) {
 		return weaker.with(content, rules{foldCase: f.checkout.foldCase, strip: len(prefix)})
 	}
 	for _, child := range children {
-		if lines := installed[child.name]; lines != "" && f.path != "" && (lines != "*" || strings.HasSuffix(f.path, "node_modules")) {
-			f.git = f.git.with([]byte(lines), rules{strip: len(prefixOf(f.path))})
+		for _, name := range git.Installed(f.path, child.name) {
+			f.git = f.git.with([]byte("/"+name), rules{strip: len(prefixOf(f.path))})
 		}
 	}
 	f.git, f.pith = stack(f.git, gitIgnoreName), stack(f.pith, pithIgnoreName)

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"pith/internal/base/git"
 	"pith/internal/base/glob"
 	"pith/internal/base/parallel"
 )
@@ -172,7 +173,7 @@ func (t *watchedTree) rescanFolder(f *folder, names []string) bool {
 	t.last.read(&fresh, false)
 	for _, name := range names {
 		isNamed := func(subfolder *folder) bool { return subfolder.path[len(prefixOf(f.path)):] == name }
-		if name == gitName || name == gitIgnoreName || name == pithIgnoreName || installed[name] != "" ||
+		if name == gitName || name == gitIgnoreName || name == pithIgnoreName || git.Installed(f.path, name) != nil ||
 			slices.ContainsFunc(f.subfolders, isNamed) || slices.ContainsFunc(fresh.subfolders, isNamed) {
 			return false
 		}

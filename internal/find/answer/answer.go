@@ -227,6 +227,6 @@ func (b *builder) finish() {
 			block.tokens = whole
 		}
 		block.Text, block.IsWhole = block.snippet.Fit(block.tokens)
-		block.Calls = b.callsOf(block, i == 0)
+		block.Calls = b.callsOf(block, i == 0 || i == slices.IndexFunc(b.Blocks, (*Block).isFunction))
 	}
 }
