@@ -47,13 +47,22 @@ type testFile struct {
 }
 
 // For gives the commands that run some tests, in the order of their first tests. One command has
-// no more than most selectors, and a file with more tests than that is run whole. unknown is the
-// files for which no runner is known.
+// no more than most selectors, and one with more tests than that runs their files whole. unknown
+// is the files for which no runner is known.
 func For(view *source.View, tests []callgraph.Test, most int) (commands []Command, unknown []string) {
 	var order []run
 	selectors := map[run][]string{}
-	for _, file := range byFile(view, tests, most) {
+	files, counts := byFile(view, tests), map[run]int{}
+	for _, file := range files {
+		command, _ := file.command()
+		counts[command] += len(file.tests)
+	}
+	for _, file := range files {
 		command, selected := file.command()
+		if counts[command] > most {
+			file.tests = nil
+			_, selected = file.command()
+		}
 		if len(selected) == 0 {
 			unknown = append(unknown, file.Path)
 			continue
@@ -75,7 +84,7 @@ func For(view *source.View, tests []callgraph.Test, most int) (commands []Comman
 	return commands, unknown
 }
 
-func byFile(view *source.View, tests []callgraph.Test, most int) (files []testFile) {
+func byFile(view *source.View, tests []callgraph.Test) (files []testFile) {
 	places := map[string]int{}
 	for _, test := range tests {
 		if strings.Contains("/"+test.File.Path, "/testdata/") {
@@ -88,7 +97,7 @@ func byFile(view *source.View, tests []callgraph.Test, most int) (files []testFi
 		file.tests = append(file.tests, test)
 	}
 	for i, file := range files {
-		if len(file.tests) > most || slices.ContainsFunc(file.tests, func(test callgraph.Test) bool { return test.Symbol == nil }) {
+		if slices.ContainsFunc(file.tests, func(test callgraph.Test) bool { return test.Symbol == nil }) {
 			files[i].tests = nil
 		}
 	}
@@ -259,6 +268,10 @@ func (f testFile) pythonTest() (run, []string) {
 	}
 	var ids []string
 	for _, test := range f.tests {
+		// A runner takes no id in a class that it does not collect, whose tests may run in a subclass.
+		if class, _, inClass := strings.Cut(test.Qualified, "."); inClass && !strings.HasPrefix(class, "Test") && !bytes.Contains(f.Text, []byte("TestCase")) {
+			return command, []string{quote(module)}
+		}
 		ids = append(ids, quote(module+separator+strings.ReplaceAll(test.Qualified, ".", separator)))
 	}
 	if len(ids) == 0 {

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"pith/internal/base/environ"
 	"pith/internal/base/proc"
 	"pith/internal/base/secret"
 	"pith/internal/base/source"
@@ -93,13 +94,14 @@ func (c *check) runTests(ctx context.Context, view *source.View, reaching []call
 			}
 			// pytest runs nothing if it lacks one id, such as that of a test which only subclasses run.
 			if files := pytestID.ReplaceAllString(commands[n].Line, ""); exitCode == pytestUsageError && files != commands[n].Line {
+				files = strings.Join(slices.Compact(strings.Split(files, " ")), " ") // it runs a file as often as it is named
 				commands = append(commands, testcmd.Command{Folder: commands[n].Folder, Line: files})
 				continue
 			}
 			run.IsSuite = isSuite
 			tests.Runs = append(tests.Runs, run)
 			if run.Status == Fail && (n+1 < len(commands) || i+1 < len(stages) || !isSuite && len(suites) > 0) {
-				tests.NotRun = "they wait until these pass"
+				tests.NotRun = cmp.Or(tests.NotRun, "they wait until these pass")
 			} else if time.Now().After(deadline) && run.Status == NotRun {
 				tests.NotRun = fmt.Sprintf("they took over %v; raise timeout", c.Timeout)
 			}
@@ -154,6 +156,8 @@ func (c *check) runOne(ctx context.Context, view *source.View, command testcmd.C
 	run.Command = c.spell([]testcmd.Command{command})[0]
 	// npx must not fetch a runner, and Python takes a .pyc for fresh after an edit within its second.
 	env := append(slices.Clip(c.Programs.Env), "npm_config_yes=false", "PYTHONDONTWRITEBYTECODE=1", "NO_COLOR=1")
+	// pytest takes longer to describe a failure than to run most tests.
+	env = append(env, fmt.Sprintf("PYTEST_ADDOPTS=%s --maxfail=%d", environ.Get(c.Programs.Env, "PYTEST_ADDOPTS"), mostFailures))
 	if c.Programs.Offline {
 		env = append(env, "GOPROXY=off", "CARGO_NET_OFFLINE=true")
 	}
@@ -173,7 +177,9 @@ func (c *check) runOne(ctx context.Context, view *source.View, command testcmd.C
 		for _, failure := range failures {
 			run.Failures = append(run.Failures, c.describe(view, command, failure))
 		}
-		run.Status, run.Failed = Fail, count
+		if run.Status, run.Failed = Fail, count; strings.Contains(result.Stdout, "! stopping after ") {
+			c.Result.Tests.NotRun = "pytest stopped at " + text.Plural(count, "failure")
+		}
 	}
 	if run.Failed == 0 && (result.TimedOut || exitCode == notFound || testlog.RanNothing(result.Stdout) || exitCode != 0 && noRunner.MatchString(result.Stdout)) {
 		run.Status = NotRun
