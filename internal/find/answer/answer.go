@@ -132,6 +132,7 @@ func (b *builder) addRanked(hits []search.Hit, names int) {
 		case !decl.IsCallable(hit.Kind) && slices.ContainsFunc(b.Blocks, func(block *Block) bool { return placeOf(hit).holds(block.Place) && placeOf(hit) != block.Place }):
 			continue // a type says little more than its member that is shown
 		case b.TopK > 0, i == 0 && len(b.Paths) == 0:
+		case b.lacksFunction(hits, i):
 		case len(b.Paths) > 0 && (names > 1 || i > 1), !isContender(hits, i):
 			continue
 		}
@@ -139,6 +140,13 @@ func (b *builder) addRanked(hits []search.Hit, names int) {
 			block.explain = hit.Explain
 		}
 	}
+}
+
+// lacksFunction reports whether a hit is the first function of an answer that would have only data to show.
+func (b *builder) lacksFunction(hits []search.Hit, i int) bool {
+	const most, near = 3, 0.4
+	return i < most && !hits[0].IsAsked && decl.IsCallable(hits[i].Kind) && hits[i].Score >= near*hits[0].Score &&
+		source.RoleOf(hits[i].Path) == 0 && !slices.ContainsFunc(b.Blocks, (*Block).isFunction)
 }
 
 // isContender reports whether a hit is too near the first to be passed over.

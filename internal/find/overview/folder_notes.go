@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"path"
 	"regexp"
 	"slices"
@@ -63,7 +64,10 @@ var descriptionLine = sync.OnceValue(func() *regexp.Regexp {
 func (n notes) description(_ context.Context, folder *node) []string {
 	for _, manifest := range []string{"package.json", "Cargo.toml", "pyproject.toml", "composer.json"} {
 		if found := descriptionLine().FindSubmatch(n.text(folder, manifest)); found != nil {
-			return summary(string(found[1]), "")
+			var description string
+			if json.Unmarshal([]byte(`"`+string(found[1])+`"`), &description) == nil { // TOML escapes as JSON does
+				return summary(description, "")
+			}
 		}
 	}
 	return nil
