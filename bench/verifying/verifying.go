@@ -64,7 +64,7 @@ func setUpTypeScript(root string) []string {
 		rig.Must(os.RemoveAll(filepath.Join(root, built)))
 	}
 	write(root, "tsconfig.json", `{"include": ["src"], "exclude": ["**/__tests__"], "compilerOptions": {"strict": true, "target": "es2022", "module": "preserve", "types": [], "skipLibCheck": true}}`)
-	write(root, "vitest.config.mjs", "export default {test: {globals: true}}\n")
+	write(root, "vitest.config.mjs", "export default {test: {globals: true}, esbuild: {tsconfigRaw: {compilerOptions: {experimentalDecorators: true}}}}\n")
 	rig.Must(os.MkdirAll(filepath.Join(root, "node_modules", ".bin"), 0o755))
 	for spec, names := range map[string]string{"vitest@3.2.4": "vitest .bin/vitest", "@tldraw/utils@5.6.2": "@tldraw", "lodash@4.17.21": "lodash"} {
 		for name := range strings.FieldsSeq(names) {
