@@ -86,7 +86,8 @@ func (j *job) showPython(name, typed string) {
 }
 
 // pythonPath puts the copy's packages before any editable install of the project's own.
-func (j *job) pythonPath(t tree) []string {
+// It does so in a variable of the checker's choice.
+func (j *job) pythonPath(t tree, variable string) (env []string) {
 	if !t.isBase {
 		return nil
 	}
@@ -101,10 +102,16 @@ func (j *job) pythonPath(t tree) []string {
 			}
 		}
 	}
-	if inherited := environ.Get(j.Env, "PYTHONPATH"); inherited != "" {
-		folders = append(folders, strings.ReplaceAll(inherited, j.Root, t.root))
+	for _, name := range []string{"PYTHONPATH", "MYPYPATH"} {
+		paths := filepath.SplitList(strings.ReplaceAll(environ.Get(j.Env, name), j.Root, t.root))
+		if name == variable {
+			paths = append(slices.Compact(folders), paths...)
+		}
+		if len(paths) > 0 {
+			env = append(env, name+"="+strings.Join(paths, string(os.PathListSeparator)))
+		}
 	}
-	return []string{"PYTHONPATH=" + strings.Join(folders, string(os.PathListSeparator))}
+	return env
 }
 
 func (j *job) runPyright(ctx context.Context, t tree) (found findings, err error) {
@@ -119,7 +126,7 @@ func (j *job) runPyright(ctx context.Context, t tree) (found findings, err error
 			return found, nil
 		}
 	}
-	result, err := j.start(ctx, t, append(j.pythonPath(t), "NODE_OPTIONS"), args...)
+	result, err := j.start(ctx, t, append(j.pythonPath(t, "PYTHONPATH"), "NODE_OPTIONS"), args...)
 	if err != nil {
 		return found, err
 	}
@@ -178,7 +185,8 @@ func (j *job) runMypy(ctx context.Context, t tree) (findings, error) {
 	} else if len(files) == 0 {
 		return findings{}, nil
 	}
-	result, err := j.start(ctx, t, j.pythonPath(t), append(args, files...)...)
+	// mypy takes what is on PYTHONPATH for a library, and keeps quiet about its errors.
+	result, err := j.start(ctx, t, j.pythonPath(t, "MYPYPATH"), append(args, files...)...)
 	if err != nil {
 		return findings{}, err
 	}

@@ -41,6 +41,8 @@ func TestHolesTakeWholeExpressions(t *testing.T) {
 		{"typescript", "f($A)", "f(new Map<string, number>()); f(a < b, c > d); f(`x${y}, ${z}`)", "f(new Map<string, number>())|f(`x${y}, ${z}`)"},
 		{"typescript", "f($$$)", "class A {\n  f(a): void {}\n}\nnew f(1); /f(2)/; const o = { f(b) {} }; c ? f(3) : 0", "f(3)"},
 		{"typescript", "$A.then($B)", "await new P(1)\n  .then(a)\n  .then(b)", "new P(1)\n  .then(a)\n  .then(b)|new P(1)\n  .then(a)"},
+		{"typescript", "<Row $$$>", "f(<p>a<Row on={() => b > c}\n  wide\n>\n<Row /></Row><Rows/></p>)", "<Row on={() => b > c}\n  wide\n>|<Row />"},
+		{"typescript", "$A < $B", "for (;i <n && j<k;) f(<b>x</b>)", "i <n|j<k"},
 		{"rust", "$A.unwrap()", "let a = &b::c::<D>()?.e.unwrap(); f(|x, y| vec![x].pop().unwrap())", "b::c::<D>()?.e.unwrap()|vec![x].pop().unwrap()"},
 		{"rust", "$A == 1", "f(|a| a.b == 1); g(|| c == 1); d | e == 1", "a.b == 1|c == 1|d | e == 1"},
 		{"python", "$A is None", "if func is None or val is None: pass", "func is None|val is None"},

@@ -54,7 +54,7 @@ func (m *matcher) mayStart() bool {
 	if m.pattern.holes[0] != "" && start.kind != operand && start.kind != opener && start.kind != prefix {
 		return false
 	}
-	if m.first == 0 || start.opensStatement || own.kind == infix || own.kind == separator || len(m.pattern.tokens) == 1 {
+	if m.first == 0 || start.opensStatement || start.opensTag || own.kind == infix || own.kind == separator || len(m.pattern.tokens) == 1 {
 		return true
 	}
 	switch before, weakest := m.tokens[m.first-1], m.pattern.weakest; {

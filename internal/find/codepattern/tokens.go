@@ -2,6 +2,7 @@ package codepattern
 
 import (
 	"bytes"
+	"regexp"
 	"strings"
 	"sync"
 
@@ -93,6 +94,8 @@ type token struct {
 	opensLine, opensStatement bool
 	// inList is set directly within round or square brackets.
 	inList bool
+	// opensTag is set on the "<" of a tag in JSX or HTML, whose ">" is its partner.
+	opensTag bool
 }
 
 // dialect is the little that the matcher must know of a language.
@@ -282,6 +285,11 @@ func wordClassesOf(language string) map[string]uint8 {
 	return classes
 }
 
+// tagStart tells a tag from a comparison, by a name that touches the "<" and has no operator after it.
+var tagStart = regexp.MustCompile(`^</?[A-Za-z$][\w$.:-]*(?:<[A-Z]|\s*/?>(?:[^=]|$)|\s+(?:[A-Za-z${@#]|:[a-z]|//|/\*))`)
+
+const longestTagStart = 200
+
 func (t *tokenizer) classifyMark(next *token, limit int) {
 	at, last := int(next.start), len(t.tokens)-1
 	touches := last >= 0 && t.tokens[last].end == next.start
@@ -289,7 +297,10 @@ func (t *tokenizer) classifyMark(next *token, limit int) {
 	case c == '(' || c == '[' || c == '{', c == '<' && t.generics && (at < t.angleEnd || touches && t.opensTypeArguments(at)):
 		next.kind = opener
 		return
-	case c == ')' || c == ']' || c == '}', c == '>' && at < t.angleEnd:
+	case c == '<' && t.isScript && tagStart.Match(t.source[at:min(at+longestTagStart, len(t.source))]):
+		next.kind, next.opensTag = opener, true
+		return
+	case c == ')' || c == ']' || c == '}', c == '>' && (at < t.angleEnd || len(t.open) > 0 && t.tokens[t.open[len(t.open)-1]].opensTag):
 		next.kind = closer
 		return
 	case c == ',' || c == ';':
