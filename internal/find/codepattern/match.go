@@ -123,6 +123,10 @@ func (m *matcher) from(p, at int) bool {
 	if name != "" {
 		return m.one(p, at)
 	}
+	// A comparison is no angle bracket.
+	if kind := m.tokens[at].kind; own.kind == infix && (kind == opener || kind == closer) {
+		return false
+	}
 	m.taken[p] = span{at, at + 1}
 	return bytes.Equal(m.text(at), m.pattern.text(p)) && m.from(p+1, at+1)
 }
