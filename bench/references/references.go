@@ -172,6 +172,9 @@ func (t *tally) add(s symbol, truth, listed, grepped map[string]bool) {
 			fmt.Fprintf(os.Stderr, "missed: %s of %s in %s\n", s.namePath(), s.Path, file)
 		}
 	}
+	if extra := len(listed) - len(truth); extra > 2 {
+		fmt.Fprintf(os.Stderr, "%d files too many: %s of %s\n", extra, s.namePath(), s.Path)
+	}
 	for file, certain := range listed {
 		if count(&t.certain, certain); certain && !truth[file] {
 			fmt.Fprintf(os.Stderr, "wrongly certain: %s of %s in %s\n", s.namePath(), s.Path, file)
@@ -197,11 +200,13 @@ func (c corpus) grep(r *rig.Rig, s symbol) map[string]bool {
 // the judge names it: impact shows those apart, and only some servers call them references. So it
 // does a file that names only such a relative, if the judge cannot see that.
 func (c corpus) listed(r *rig.Rig, s symbol, truth map[string]bool) map[string]bool {
-	type reference struct{ Role, Through string }
+	type reference struct {
+		Role, Through string
+		Certain       bool
+	}
 	var report struct {
 		Files, Tests []struct {
 			Path       string
-			Certain    bool
 			References []reference
 		}
 	}
@@ -213,11 +218,11 @@ func (c corpus) listed(r *rig.Rig, s symbol, truth map[string]bool) map[string]b
 	rig.Must(json.Unmarshal([]byte(ran.Output), &report))
 	files := map[string]bool{}
 	for _, file := range slices.Concat(report.Files, report.Tests) {
-		isUse := slices.ContainsFunc(file.References, func(found reference) bool {
-			return found.Role != "implementation" && (found.Through == "" || !c.ignoresOverrides)
+		uses := slices.DeleteFunc(file.References, func(found reference) bool {
+			return !truth[file.Path] && (found.Role == "implementation" || found.Through != "" && c.ignoresOverrides)
 		})
-		if c.counts(s, file.Path) && (isUse || truth[file.Path]) {
-			files[file.Path] = file.Certain
+		if c.counts(s, file.Path) && len(uses) > 0 {
+			files[file.Path] = slices.ContainsFunc(uses, func(found reference) bool { return found.Certain })
 		}
 	}
 	return files

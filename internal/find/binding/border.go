@@ -13,6 +13,8 @@ type border struct {
 	handedOut map[string]bool
 	// given holds what is put in the place of each interface.
 	given map[string]values
+	// converted holds the structs that a value of another type may be converted to.
+	converted map[string]bool
 }
 
 // borderOf is nil for a project that is too large.
@@ -22,7 +24,7 @@ func (r *Resolver) borderOf(family string) *border {
 	}
 	var b *border
 	if units := r.everyUnit(family); units != nil {
-		b = &border{map[string]bool{}, map[string]values{}}
+		b = &border{map[string]bool{}, map[string]values{}, map[string]bool{}}
 		for _, u := range units {
 			r.readBorder(b, u)
 		}
@@ -56,6 +58,13 @@ func (r *Resolver) readBorder(b *border, u *unit) {
 			})
 		}
 		r.addGiven(b, c.given, c.wanted)
+		if c.call != 0 {
+			for _, to := range r.eval(u, u.Exprs[c.call].Of) {
+				if to.kind == typeValue && !to.instance {
+					b.converted[r.containerOf(to, u).key] = true
+				}
+			}
+		}
 	})
 }
 
@@ -134,4 +143,19 @@ func (r *Resolver) isOpenToLibraries(d def) bool {
 		types = slices.Concat(types, r.valueOf(parameter))
 	}
 	return !types.holds(func(v value) bool { return v.kind == typeValue && v.id != 0 && !v.isOutside() })
+}
+
+// areTwins reports whether two fields lie in structs with the same fields, of which one may be taken for the other.
+func (r *Resolver) areTwins(a, b def) bool {
+	if !a.u.dialect.Embeds || !a.isMember() || !b.isMember() || a.isCallable() || b.isCallable() {
+		return false
+	}
+	fieldsOf := func(d def) []def { return membersOf(value{def: d, body: d.binding().Scope}) }
+	isTaken := func(d def) bool {
+		border := r.borderOf(d.u.family)
+		return border == nil || d.place().scope().Owner == 0 || border.converted[r.containerAt(d.place()).key]
+	}
+	return slices.EqualFunc(fieldsOf(a), fieldsOf(b), func(x, y def) bool {
+		return x.name() == y.name() && slices.EqualFunc(r.valueOf(x), r.valueOf(y), value.equals)
+	}) && (isTaken(a) || isTaken(b))
 }

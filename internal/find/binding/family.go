@@ -348,15 +348,6 @@ func (r *Resolver) kinship(own, other def) Certainty {
 	return verdict
 }
 
-// areTwins reports whether two fields lie in structs with the same fields, of which one can be converted to the other.
-func (r *Resolver) areTwins(a, b def) bool {
-	fieldsOf := func(d def) []def { return membersOf(value{def: d, body: d.binding().Scope}) }
-	return a.u.dialect.Embeds && a.isMember() && b.isMember() && !a.isCallable() && !b.isCallable() &&
-		slices.EqualFunc(fieldsOf(a), fieldsOf(b), func(x, y def) bool {
-			return x.name() == y.name() && slices.EqualFunc(r.valueOf(x), r.valueOf(y), value.equals)
-		})
-}
-
 // isGivenToOthers reports whether any mention of a trait may implement it for a type that is not the project's.
 func (r *Resolver) isGivenToOthers(trait value) bool {
 	name := trait.def.name()

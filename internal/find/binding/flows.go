@@ -91,9 +91,9 @@ func (f *flows) readBorder(u *unit, c conversion) {
 	}
 	isLibrary := func(v value) bool { return v.kind == libraryValue && len(v.args) == 0 && v.name != "" }
 	if name := f.sourceOf(u, c.value); name != "" {
-		note(c.wanted, "a value from "+name+", which is not in the project, is taken for its type")
+		note(c.wanted.instances(), "a value from "+name+", which is not in the project, is taken for its type")
 	} else if at := slices.IndexFunc(c.given, isLibrary); at >= 0 && len(c.given) == 1 && !c.given[at].above {
-		note(c.wanted, c.given[at].name+", which is not in the project, is taken for its type")
+		note(c.wanted.instances(), c.given[at].name+", which is not in the project, is taken for its type")
 	}
 	if len(c.wanted) == 0 || slices.ContainsFunc(c.wanted, func(v value) bool { return !isLibrary(v) }) {
 		return

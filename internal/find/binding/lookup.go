@@ -246,7 +246,7 @@ func (r *Resolver) implicitMember(p place, q query) (m meaning) {
 			found = r.member(outer, q)
 		}
 		// What a type with no base outside the project lacks is no doubt, unless anything can add to it.
-		if found.isFound() || self.kind != typeValue || q.from.dialect.Dynamic || !found.others.isUnknown() {
+		if found.isFound() || self.kind != typeValue || q.from.dialect.Dynamic && q.space != facts.Constants || !found.others.isUnknown() {
 			m = m.or(found)
 		}
 	}

@@ -73,6 +73,9 @@ func (r *Resolver) memberOfSide(v value, q query, class facts.Space) meaning {
 		m.found = slices.DeleteFunc(r.typeMember(v, instances).found, func(b bound) bool {
 			return def{b.u, b.place().scope().Owner}.kind() != facts.Interface
 		})
+		if len(m.found) > 0 && !slices.ContainsFunc(r.lineage(v), func(base value) bool { return base.kind != typeValue }) {
+			m.others = nil
+		}
 	}
 	return m
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"pith/internal/base/syntax"
 	"pith/internal/base/syntax/facts"
 	"pith/internal/base/words"
 )
@@ -43,6 +44,9 @@ func (r *Resolver) OutsideUse(definition Definition) (reason string, fixed bool)
 	if d.isMember() && (d.isCallable() || !dialect.Embeds) && words.Among(d.name(), dialect.Conventional) {
 		return "the language or its standard library may call a method of this name", false
 	}
+	if r.mayReopenLibrary(d) {
+		return "it may only add to a library's class or module of that name", false
+	}
 	if r.isLoadedByName(d) {
 		return "a framework may load its file by path, and look for this name", false
 	}
@@ -52,7 +56,7 @@ func (r *Resolver) OutsideUse(definition Definition) (reason string, fixed bool)
 		}
 	}
 	switch {
-	case !d.isMember() || d.has(facts.Sealed):
+	case !d.isMember() || d.has(facts.Sealed) || d.binding().Space == facts.Constants:
 	case dialect.Embeds && d.isCallable() && !d.has(facts.Private) && r.Imports.RequiresLibraries(d.u.path) && (!r.forRename || r.isHandedOut(d) || !r.isNamedElsewhere(definition)):
 		return "a library may call this through an interface of its own", false
 	case scope.Kind == facts.ObjectScope && len(foreign) > 0:
@@ -122,6 +126,21 @@ func (r *Resolver) contractWith(d def) string {
 		}
 	}
 	return ""
+}
+
+// mayReopenLibrary reports whether a type is a builtin, lies in a library's, or bears the name of a library that its file requires.
+func (r *Resolver) mayReopenLibrary(d def) bool {
+	if !d.has(facts.Reopened) || !d.u.dialect.Dynamic {
+		return false
+	}
+	if scope := d.place().scope(); scope.Kind == facts.ExtensionScope {
+		return !slices.ContainsFunc(r.eval(d.u, scope.Extends), func(v value) bool { return v.kind == typeValue })
+	}
+	return d.binding().Scope == facts.FileScope && (words.Among(d.name(), d.u.dialect.Builtins) ||
+		slices.ContainsFunc(r.Imports.Statements(d.u.path), func(statement syntax.Import) bool {
+			library, _, _ := strings.Cut(statement.Path, "/")
+			return strings.EqualFold(strings.ReplaceAll(library, "_", ""), d.name()) && len(r.Imports.Module(d.u.path, statement)) == 0
+		}))
 }
 
 func (r *Resolver) isLoadedByName(d def) bool {

@@ -102,7 +102,7 @@ func (r *Resolver) StandIns(d Definition) (found []Definition) {
 // not declare it, and so leaves it to meet a member of one of its other bases. Else it is "".
 func (r *Resolver) OutsideUseBySubtype(definition Definition) string {
 	d := definition.def
-	if !definition.IsBound() || !d.isMember() || d.has(facts.Static|facts.Sealed) || d.u.dialect.Embeds || d.u.dialect.Conforms && !d.u.dialect.Overloads {
+	if !definition.IsBound() || !d.isMember() || d.has(facts.Static|facts.Sealed) || d.binding().Space == facts.Constants || d.u.dialect.Embeds || d.u.dialect.Conforms && !d.u.dialect.Overloads {
 		return ""
 	}
 	for _, owner := range r.selfOf(d.place()) {

@@ -12,6 +12,7 @@ import (
 	"pith/internal/base/source"
 	"pith/internal/base/syntax"
 	"pith/internal/base/syntax/facts"
+	"pith/internal/base/words"
 	"pith/internal/find/binding"
 	"pith/internal/find/imports"
 )
@@ -191,7 +192,7 @@ func (s *searcher) mayBeTarget(m binding.Meaning) bool {
 func isProse(file string) bool {
 	// Elsewhere, a .txt may be a list of requirements or a build script.
 	inDocs := strings.Contains("/"+file, "/docs/") || strings.Contains("/"+file, "/doc/")
-	return source.RoleOf(file)&source.Prose != 0 && (inDocs || path.Ext(file) != ".txt")
+	return words.Among(path.Ext(file), ".rdoc .textile .pod") || path.Base(file) == "PKG-INFO" || source.RoleOf(file)&source.Prose != 0 && (inDocs || path.Ext(file) != ".txt")
 }
 
 // inString tells an import's path, and a docstring, from other strings.

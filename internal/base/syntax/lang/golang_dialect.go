@@ -38,7 +38,7 @@ var goDialect = facts.Dialect{
 		Set SetCookies SetDeadline SetReadDeadline SetWriteDeadline Sign Signal Size Start Stat String Sub Sum Sum32 Sum64 Swap Sys
 		SyscallConn Temporary Timeout Token Type Uint64 Unlock UnmarshalBinary UnmarshalJSON UnmarshalText UnmarshalXML UnmarshalXMLAttr
 		UnreadByte UnreadRune Unwrap Value Visit WithAttrs WithGroup Write WriteAt WriteByte WriteHeader WriteString WriteTo XORKeyStream
-		MarshalYAML UnmarshalYAML MarshalTOML UnmarshalTOML TableName`,
+		MarshalYAML UnmarshalYAML MarshalTOML UnmarshalTOML`,
 	IsForeign: isForeignGoPackage,
 	// Those that a type seldom has by chance. The other conventional methods are only doubts.
 	Contracts: `package builtin

@@ -27,7 +27,7 @@ var rubyDialect = facts.Dialect{
 	Spellings:       namePieces,
 	Unknowns:        "Class Module Object SimpleDelegator OpenStruct Mock",
 	Evaluators:      "eval class_eval module_eval instance_eval",
-	InertBases:      "Object BasicObject Struct Data Comparable Enumerable",
+	InertBases:      "Object BasicObject Class Module Kernel Struct Data Comparable Enumerable Forwardable Singleton Mutex_m MonitorMixin",
 	ReservedMembers: true,
 	Reserved: `
 		alias and begin break case class def do else elsif end ensure false for if in module next nil not or redo rescue retry return self
