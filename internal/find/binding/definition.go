@@ -234,8 +234,10 @@ func (d Definition) Offset() int {
 	if d.IsBound() && d.def.site().End > d.def.site().Start {
 		return int(d.def.site().Start)
 	}
-	for _, offset := range Occurrences(d.File.Lines.Line(d.Line), d.Name) {
-		return d.File.Lines.Offset(d.Line) + offset
+	const farthest = 1000 // a minified line holds thousands of symbols
+	start := max(d.File.Lines.Offset(d.Line), min(d.StartByte, d.File.Lines.Offset(d.Line+1)))
+	for _, offset := range Occurrences(d.File.Text[start:min(d.File.Lines.Offset(d.Line+1), start+farthest)], d.Name) {
+		return start + offset
 	}
 	return d.StartByte
 }

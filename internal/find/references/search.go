@@ -115,6 +115,9 @@ func (s *searcher) addWords(ctx context.Context) error {
 	})
 	for i, file := range files {
 		for _, offset := range offsets[i] {
+			if ctx.Err() != nil {
+				return ctx.Err()
+			}
 			if kind, role := s.judge(file, offset); kind != namesake {
 				s.found[file] = append(s.found[file], referenceAt(file, binding.Use{Path: file.Path, Start: offset, End: offset + len(s.Name), Role: role}, kind))
 			}
