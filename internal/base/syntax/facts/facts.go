@@ -343,11 +343,8 @@ func (f *File) In(named []BindingID, scope ScopeID) []BindingID {
 // run gives the stretch of a sorted list for which compare is 0.
 func run(ids []BindingID, compare func(BindingID) int) []BindingID {
 	start, _ := slices.BinarySearchFunc(ids, 0, func(id BindingID, _ int) int { return compare(id) })
-	end := start
-	for end < len(ids) && compare(ids[end]) == 0 {
-		end++
-	}
-	return ids[start:end]
+	ids = ids[start:]
+	return ids[:sort.Search(len(ids), func(i int) bool { return compare(ids[i]) > 0 })]
 }
 
 // ScopeAt gives the innermost scope around an offset.
