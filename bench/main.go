@@ -46,7 +46,7 @@ var suites = []suite{
 	{"type-errors", "[SEEDS [DRAW]] [LANGUAGE…]: seeded type errors that validate reports, against each project's checker", verifying.Types},
 	{"faults", "[SEEDS [DRAW]] [LANGUAGE…] [with-types]: seeded faults that validate's tests catch, and their time beside the suite's", verifying.Faults},
 	{"validate", "[RUNS] [LANGUAGE…]: the time that validate adds to its checkers'", verifying.Overhead},
-	{"patterns", "[LANGUAGE…] [differences]: 30 patterns beside ast-grep, and an edit's tokens beside sed's", verifying.Patterns},
+	{"patterns", "[LANGUAGE…] [quick] [differences]: 30 patterns beside ast-grep, and an edit's tokens beside sed's", verifying.Patterns},
 	{"symbols", "the speed of find_symbol and impact", references.Speed},
 	{"definitions", "[LANGUAGE…] [differences]: outlines against go/ast, Python's ast, the TypeScript compiler and ctags", definitions.Run},
 	{"references", "[LANGUAGE[:RELEASE]…] [SEED]: the files that impact lists, against each language's own tools, beside git grep", references.Run},

@@ -27,7 +27,7 @@ func release(registry, name, version string) func(*rig.Rig) string {
 
 var corpora = []corpus{
 	{"go", "*.go", func(r *rig.Rig) string { return r.GoTree() }, []string{
-		"http.NewRequest($A, $B, $C)", "fmt.Errorf($$$)", "strings.Index($S, $SUB) >= 0", "len($A) == 0", "defer $M.Unlock()",
+		"http.NewRequest($A, $B, $C)", "fmt.Errorf($$$)", "strings.HasPrefix($S, $PREFIX)", "len($A) == 0", "defer $M.Unlock()",
 		"$A = append($A, $B)", "make([]byte, $N)", "if err != nil { return nil, $E }", "errors.New(fmt.Sprintf($$$))",
 	}},
 	{"python", "*.py", release("pypi", "click", "8.2.1"), []string{
@@ -42,6 +42,7 @@ var corpora = []corpus{
 }
 
 // Patterns compares the places that search finds with ast-grep's, and their times.
+// With quick it takes only net/http of the Go tree, all of which ast-grep parses for each pattern.
 func Patterns(r *rig.Rig, args []string) error {
 	peer := filepath.Join(filepath.Dir(fetch.PythonTool("ast-grep-cli==0.39.5")), "ast-grep")
 	rig.Header("Pattern", "Both", "Only pith", "Of those, in a Rust macro", "Only ast-grep", "pith", "ast-grep", "pith, CPU", "ast-grep, CPU")
@@ -50,6 +51,9 @@ func Patterns(r *rig.Rig, args []string) error {
 			continue
 		}
 		root := c.root(r)
+		if c.language == "go" && slices.Contains(args, "quick") {
+			root = filepath.Join(root, "net", "http")
+		}
 		rig.Run(r.Command(root, "pith", "search", "index"))
 		// ast-grep takes a macro's arguments for bare tokens, and finds no expression there.
 		var macros map[string]string
@@ -99,6 +103,9 @@ func peerPlaces(r *rig.Rig, peer, root string, c corpus, pattern string) (map[st
 		args[4], args = "func f() { "+pattern+" }", append(args, "--selector", "call_expression")
 	}
 	ran, took := measured(r.Command(root, peer, args...))
+	if ran.Output == "" {
+		rig.Must(fmt.Errorf("ast-grep found no %s, and ended with %d: %s", pattern, ran.Code, ran.Errors))
+	}
 	return placesOf(ran.Output), took
 }
 
