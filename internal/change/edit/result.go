@@ -111,9 +111,17 @@ func (r *Result) Render(page *budget.Page) {
 		rename.render(page)
 	}
 	r.renderUses(page)
-	if len(files) > 1 {
-		// Beyond a handful, the lines alone say enough.
-		const handful, most = 5, 20
+	// Beyond a handful, the lines alone say enough, and of a rename the paths do.
+	const handful, most = 5, 20
+	if len(files) > handful && len(r.Renames) > 0 && !slices.ContainsFunc(files, func(f FileResult) bool {
+		return f.ChangeType != changeset.Modified || f.MovedFrom != "" || len(f.Tags) > 0
+	}) {
+		var paths []string
+		for _, f := range files {
+			paths = append(paths, f.Path)
+		}
+		page.Lines([]string{"changed: " + text.SomeOf(paths, most)}, r.callForRest())
+	} else if len(files) > 1 {
 		listAtMost(page, len(files), most, func(i int) string { return files[i].summary(len(files) <= handful) }, r.callForRest())
 	}
 	r.renderDiffs(page, files)
@@ -233,14 +241,35 @@ func (u Uses) render(page *budget.Page, title string, most int, callForRest next
 		title += fmt.Sprintf(", of which %d in excluded files", u.Hidden)
 	}
 	page.Must(title)
-	listAtMost(page, len(u.Places), most, func(i int) string {
-		place := u.Places[i]
-		line := fmt.Sprintf("  %s:%d %s", place.Path, place.Line, place.Text)
-		if place.Kind != "certain" {
-			line += " [" + place.Kind + "]"
+	lines := u.lines()
+	listAtMost(page, len(lines), most, func(i int) string { return lines[i] }, callForRest.String())
+}
+
+// lines gives one for each place in code, and a few for each file's strings and comments.
+func (u Uses) lines() (lines []string) {
+	const mostMentions = 3
+	for rest := u.Places; len(rest) > 0; {
+		first, count := rest[0], 1
+		for count < len(rest) && rest[count].Path == first.Path && rest[count].Kind == first.Kind {
+			count++
 		}
-		return line
-	}, callForRest.String())
+		shown := count
+		if count > mostMentions && (first.Kind == "string" || first.Kind == "comment") {
+			shown = mostMentions - 1
+		}
+		for _, place := range rest[:shown] {
+			line := fmt.Sprintf("  %s:%d %s", place.Path, place.Line, place.Text)
+			if place.Kind != "certain" {
+				line += " [" + place.Kind + "]"
+			}
+			lines = append(lines, line)
+		}
+		if shown < count {
+			lines = append(lines, fmt.Sprintf("  %s: %d more, from line %d [%s]", first.Path, count-shown, rest[shown].Line, first.Kind))
+		}
+		rest = rest[count:]
+	}
+	return lines
 }
 
 func (r *Result) renderDiffs(page *budget.Page, files []FileResult) {

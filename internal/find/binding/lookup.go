@@ -1,6 +1,7 @@
 package binding
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -354,7 +355,11 @@ func (r *Resolver) throughOpens(p place, q query, forImporter bool) meaning {
 			continue
 		}
 		for _, v := range r.evalOnce(open) {
-			switch m := r.opensTo(v, q); {
+			m := r.opensTo(v, q)
+			if p.u.dialect.BareModules {
+				m.found = slices.DeleteFunc(slices.Clone(m.found), func(b bound) bool { return b.has(facts.Sealed) && !isWithinModule(open.u.path, b.u.path) })
+			}
+			switch {
 			case m.isFound():
 				found = found.or(m)
 			case v.kind == unknownValue || !m.others.isUnknown():
@@ -366,6 +371,15 @@ func (r *Resolver) throughOpens(p place, q query, forImporter bool) meaning {
 		return found
 	}
 	return doubts
+}
+
+// isWithinModule reports whether a file is a module's own, or lies in the folder of its children.
+func isWithinModule(file, module string) bool {
+	children := strings.TrimSuffix(module, path.Ext(module))
+	if words.Among(path.Base(children), "mod lib main") {
+		children = path.Dir(module)
+	}
+	return file == module || children == "." || strings.HasPrefix(file, children+"/")
 }
 
 func (r *Resolver) opensTo(v value, q query) meaning {

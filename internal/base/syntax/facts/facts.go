@@ -134,7 +134,7 @@ type Flags uint16
 const (
 	// Private: other files cannot see it, but for those that share its folder or include it.
 	Private Flags = 1 << iota
-	// Sealed: a member that no subtype overrides and no library can reach.
+	// Sealed: a member that no subtype overrides and no library can reach, or an item that a wildcard brings only to its module's children.
 	Sealed
 	// Outward: only other files see it, as y in "export { x as y }".
 	Outward

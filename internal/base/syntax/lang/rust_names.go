@@ -186,14 +186,14 @@ func rustUseNames(w *walker, prefix ref, n *node) ref {
 	case n.Is("use_wildcard"):
 		w.Open(w.As(facts.Imported, follow(n.First(), facts.Types)), facts.Through)
 	case n.Is("use_as_clause"):
-		w.Declare(n.Get("alias"), facts.Decl{Kind: facts.Import, Value: w.As(facts.Imported, follow(n.Get("path"), anyItem))})
+		w.Declare(n.Get("alias"), facts.Decl{Kind: facts.Import, Flags: rustReach(w, n), Value: w.As(facts.Imported, follow(n.Get("path"), anyItem))})
 	case n.Is("self"):
 		name := w.NameOf(prefix)
-		w.Declare(facts.Span{}, facts.Decl{Kind: facts.Import, Space: facts.Types, Name: name[strings.LastIndexByte(name, ':')+1:], Value: w.As(facts.Imported, prefix)})
+		w.Declare(facts.Span{}, facts.Decl{Kind: facts.Import, Flags: rustReach(w, n), Space: facts.Types, Name: name[strings.LastIndexByte(name, ':')+1:], Value: w.As(facts.Imported, prefix)})
 	case n.Is("scoped_identifier"):
-		w.Declare(n.Last("name"), facts.Decl{Kind: facts.Import, Value: w.As(facts.Imported, follow(n, anyItem))})
+		w.Declare(n.Last("name"), facts.Decl{Kind: facts.Import, Flags: rustReach(w, n), Value: w.As(facts.Imported, follow(n, anyItem))})
 	default:
-		w.Declare(n, facts.Decl{Kind: facts.Import, Value: w.As(facts.Imported, follow(n, anyItem))})
+		w.Declare(n, facts.Decl{Kind: facts.Import, Flags: rustReach(w, n), Value: w.As(facts.Imported, follow(n, anyItem))})
 	}
 	w.Skip(n)
 	return 0
@@ -234,7 +234,19 @@ func rustItem(w *walker, n *node, kind facts.Kind, space facts.Space) facts.Decl
 	if scope := w.Scope(w.Current); scope.Kind == facts.ExtensionScope && scope.Bases == 0 {
 		item.Flags = facts.Static
 	}
+	item.Flags |= rustReach(w, n)
 	return item
+}
+
+// rustReach seals an item or an import that only its module and that one's children see.
+func rustReach(w *walker, n *node) facts.Flags {
+	for n != nil && !strings.HasSuffix(n.Type, "_item") && !n.Is("use_declaration") {
+		n = n.Parent
+	}
+	if w.Current == facts.FileScope && n.Get("visibility_modifier") == nil {
+		return facts.Sealed
+	}
+	return 0
 }
 
 // rustGenerics declares an item's type parameters in the current scope, with their bounds.
