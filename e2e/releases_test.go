@@ -26,9 +26,9 @@ type release struct {
 }
 
 var releases = []release{
-	{"chi", func() string { return fetch.GoModule("github.com/go-chi/chi/v5@v5.2.1") }, ".", 0.74, referenceScores{0.99, 0.99, 0.92, 0.99}},
-	{"jinja", func() string { return fetch.PyPI("jinja2==3.1.6") }, ".", 0.87, referenceScores{0.99, 0.66, 0.93, 0.99}},
-	{"immer", func() string { return fetch.NPM("immer@10.1.1") }, "src", 0.87, referenceScores{0.99, 0.99, 0.88, 0.99}},
+	{"chi", func() string { return fetch.GoModule("github.com/go-chi/chi/v5@v5.2.1") }, ".", 0.74, referenceScores{0.99, 0.99, 0.99, 0.99}},
+	{"jinja", func() string { return fetch.PyPI("jinja2==3.1.6") }, ".", 0.87, referenceScores{0.99, 0.97, 0.98, 0.99}},
+	{"immer", func() string { return fetch.NPM("immer@10.1.1") }, "src", 0.87, referenceScores{0.99, 0.99, 0.99, 0.99}},
 	{"regex-lite", func() string { return fetch.Crate("regex-lite", "=0.1.6") }, "src", 0.59, referenceScores{}},
 }
 

@@ -342,7 +342,7 @@ func (r *Resolver) kinship(own, other def) Certainty {
 	if verdict != Certain && own.u.dialect.Embeds {
 		verdict = min(verdict, r.meets(other, own))
 	}
-	if verdict == Other && r.forRename && r.areTwins(own, other) {
+	if verdict == Other && r.forRename && (r.areTwins(own, other) || r.isMixedIn(own, other) || r.isMixedIn(other, own)) {
 		return Possible
 	}
 	return verdict
@@ -360,5 +360,23 @@ func (r *Resolver) isGivenToOthers(trait value) bool {
 			return scope.Kind == facts.ExtensionScope && slices.ContainsFunc(u.Refs(scope.Bases), func(base facts.Ref) bool { return u.Exprs[u.Head(base)].Name == id }) &&
 				slices.ContainsFunc(r.eval(u, scope.Extends), func(v value) bool { return v.kind != typeValue || v.isOutside() })
 		})
+	})
+}
+
+// isMixedIn reports whether a method lies in a module that running code adds to some class, where it may override another.
+func (r *Resolver) isMixedIn(method, other def) bool {
+	module := def{method.u, method.place().scope().Owner}
+	if method.u.dialect.ClassSpace == 0 || !method.isCallable() || !other.isCallable() || !other.isMember() || module.id == 0 || module.kind() != facts.Interface {
+		return false
+	}
+	return slices.ContainsFunc(r.unitsOf(r.FilesWith(module.name()), module.u.family, nil), func(u *unit) bool {
+		id := u.Find(module.name())
+		for ref, use := range u.Exprs {
+			if use.Name == id && use.Role == facts.Inherit && u.Scopes[use.Scope].Kind != facts.TypeScope &&
+				slices.ContainsFunc(r.resolve(u, facts.Ref(ref)).found, func(b bound) bool { return r.same(b.def, module) }) {
+				return true
+			}
+		}
+		return false
 	})
 }

@@ -137,9 +137,16 @@ func (f *flows) isBlind(u *unit, callee facts.Ref) bool {
 	return false
 }
 
-// tie says why the name of a definition may have to stay, or is "".
-func (f *flows) tie(definition Definition) string {
+// structuralTie says why the name of a definition may have to stay, or is "".
+func (r *Resolver) structuralTie(definition Definition) string {
 	d := definition.def
+	if !d.u.dialect.Structural || !d.isMember() && (d.isLocal() || !r.isPassedAround(d.u)) {
+		return ""
+	}
+	f := r.flowsOf(d.u)
+	if f == nil {
+		return ""
+	}
 	switch key := f.containerAt(d.place()).key; {
 	case f.modules[d]:
 		return "a module is taken for a type with a member of this name"

@@ -30,7 +30,7 @@ func (r *Resolver) Locate(namePath, definingFile string) ([]Definition, error) {
 		switch {
 		case !ok, decl.IsTitled(found.Kind):
 		case slices.Contains([]string{decl.Impl, decl.Extension, decl.Prototype, decl.Constructor}, found.Kind),
-			found.IsLocal(), found.Binding().Flags&facts.Forwards != 0, !syntax.IsProgram(found.File.Outline.Language):
+			found.IsLocal(), found.Binding().Flags&facts.Forwards != 0, r.copiesNamesake(found), !syntax.IsProgram(found.File.Outline.Language):
 			minor = append(minor, found)
 		default:
 			main = append(main, found)
@@ -40,6 +40,16 @@ func (r *Resolver) Locate(namePath, definingFile string) ([]Definition, error) {
 		return minor, nil
 	}
 	return main, nil
+}
+
+// copiesNamesake reports whether a variable only takes another's value under its name, as in const { total } = cart.
+func (r *Resolver) copiesNamesake(d Definition) bool {
+	if !d.IsBound() || d.IsMember() {
+		return false
+	}
+	binding := d.def.binding()
+	return binding.Kind == facts.Variable && d.def.u.Exprs[binding.Value].Op == facts.OpMember && d.def.u.Exprs[binding.Value].Name == binding.Name &&
+		slices.ContainsFunc(r.resolve(d.def.u, binding.Value).found, func(b bound) bool { return !b.isMember() })
 }
 
 func (r *Resolver) matches(namePath, definingFile string) (matches []symbol.Match, err error) {

@@ -37,8 +37,8 @@ func (r *Resolver) OutsideUse(definition Definition) (reason string, fixed bool)
 		if reason, fixed := r.outsideImplementer(d); reason != "" {
 			return reason, fixed
 		}
-		if f := r.flowsOf(d.u); f != nil && f.tie(definition) != "" {
-			return f.tie(definition), false
+		if reason := r.structuralTie(definition); reason != "" {
+			return reason, false
 		}
 	}
 	if d.isMember() && (d.isCallable() || !dialect.Embeds) && words.Among(d.name(), dialect.Conventional) {

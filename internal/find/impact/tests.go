@@ -14,6 +14,9 @@ import (
 const (
 	// testWork bounds the search for tests, which is only a part of the answer.
 	testWork callgraph.Work = 400
+	// In a project of over largeProject files, few of a caller's files were parsed before, so each step costs more.
+	largeProject                 = 5000
+	largeTestWork callgraph.Work = 100
 	// maxNamedTests is the most tests that one command names.
 	maxNamedTests = 12
 )
@@ -39,7 +42,11 @@ func (a *analyzer) addTests(ctx context.Context) (notes []string) {
 			}
 		}
 	}
-	reach := callgraph.New(ctx, a.found.Resolver).TestsBeyond(targets, users, testWork)
+	work := testWork
+	if len(a.view.Index.Paths()) > largeProject {
+		work = largeTestWork
+	}
+	reach := callgraph.New(ctx, a.found.Resolver).TestsBeyond(targets, users, work)
 	a.reached, a.TestsComplete = reach.Tests, reach.Complete()
 	for _, test := range reach.Tests {
 		listed := Test{Path: test.File.Path, Line: test.Line, Depth: test.Depth, Via: test.Via, Certain: test.Certain}

@@ -69,7 +69,7 @@ func (p Planner) ducks(one *renaming) (doubts []string) {
 	if dialect == nil || !dialect.Dynamic || dialect.Structural || !target.IsMember() {
 		return nil
 	}
-	if one.count(references.Reference.IsUse) == 0 {
+	if !slices.ContainsFunc(one.changes, func(c change) bool { return !c.declares }) {
 		for _, use := range one.found.RuledOut {
 			if file := resolver.File(use.Path); file != nil && slices.ContainsFunc(resolver.At(file, use.Start), func(m binding.Meaning) bool {
 				return m.Certain && len(m.Definitions) > 0 && m.Definitions[0].Binding().Space.Meets(target.Binding().Space) && m.Definitions[0].File != target.File

@@ -538,6 +538,11 @@ func rubyCall(w *walker, n *node) ref {
 	}
 	values, flags := rubyArguments(w, callee, element, arguments)
 	call := w.With(flags, w.Call(callee, values...))
+	for _, value := range values {
+		if words.Among(name, "include extend prepend") {
+			w.As(facts.Inherit, value)
+		}
+	}
 	if block := n.Get("block"); name == "new" && words.Among(receiver.Text()+".new", rubyMakers) && block != nil {
 		scope := w.Enter(facts.TypeScope, block)
 		w.Inherit(append(values, of)[0])

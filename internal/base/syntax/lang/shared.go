@@ -129,7 +129,7 @@ const joint = "#"
 
 // namePieces gives the beginnings and endings of a name, at each underscore, from which a program may put it together.
 func namePieces(name string) (pieces []string) {
-	for at := 1; at < len(name)-1; at++ {
+	for at := 1; at < len(name); at++ {
 		if name[at] == '_' {
 			pieces = append(pieces, name[:at+1]+joint, joint+name[at:])
 		}
