@@ -17,6 +17,9 @@ var (
 	asksForFlow = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)\b(flows?|call (path|chain|graph)|path from|reach(es)?|leads? to|ends? up|gets? (to|from)|what happens|how (does|do|is|are))\b|^(trace|follow|from)\b|->|→`)
 	})
+	speaksOfFlow = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)\b(flows?|call (path|chain|graph)|what happens|trace)\b`)
+	})
 	// pivots part a question's start from its goal, the surer first.
 	pivots = sync.OnceValue(func() []*regexp.Regexp {
 		return []*regexp.Regexp{

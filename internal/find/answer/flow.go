@@ -48,6 +48,9 @@ func (b *builder) follow(names []name, hits []search.Hit) []search.Hit {
 	if from, goal, hasEnds := endsOf(b.Query); hasEnds {
 		return b.followDescribed(stops, from, goal, hits)
 	}
+	if !speaksOfFlow().MatchString(b.Query) {
+		return hits
+	}
 	// With no ends given, the flow is what joins the best hit to the next few.
 	const mostStops = 5
 	for _, hit := range functionsAmong(hits, stops, mostStops-len(stops)) {
