@@ -75,6 +75,7 @@ type Block struct {
 	tokens   int // the most that it is worth
 	explain  string
 	snippet  *snippet.Snippet
+	isPassed bool // a path leads through it, and so stands for its calls
 }
 
 // What a block is worth, in tokens.
@@ -92,6 +93,9 @@ type builder struct {
 	Answer
 	ctx  context.Context
 	view *source.View
+
+	isList, wantsPaths bool // the query is only names; it is that, or asks for a flow
+	branches           int  // how many of the last paths are only alternatives, and get no code
 }
 
 // Build reads the code. A file that has just gone is left out.
@@ -101,12 +105,15 @@ func Build(ctx context.Context, view *source.View, request Request) (*Answer, er
 	names := b.named(hits)
 	hits = b.follow(names, hits)
 	for i, name := range names {
-		b.add(name.places[0], keysOf(name.places[0], hits), []int{firstTokens, secondTokens}[min(i/2, 1)])
+		// Among other words, a type says where to look, and the ranking says at what.
+		if name.isFunction || b.isList {
+			b.add(name.places[0], keysOf(name.places[0], hits), []int{firstTokens, secondTokens}[min(i/2, 1)])
+		}
 	}
 	b.addHops()
 	b.addRanked(hits, len(names))
 	for _, name := range names {
-		b.list(name.places[1:]...)
+		b.list(name.places...)
 	}
 	b.listRanked(hits, len(names))
 	b.finish()
@@ -169,7 +176,11 @@ func isContender(hits []search.Hit, i int) bool {
 // listRanked keeps to other definitions where one name was looked up, since the
 // line of callers stands for its uses.
 func (b *builder) listRanked(hits []search.Hit, names int) {
-	for i, hit := range hits[:min(len(hits), max(Hits, b.TopK))] {
+	most := Hits
+	if len(b.Paths) > 0 {
+		most = 4
+	}
+	for i, hit := range hits[:min(len(hits), max(most, b.TopK))] {
 		if hit.IsAsked || !hits[0].IsAsked && (len(b.Paths) == 0 || names < 2 || isContender(hits, i)) || i < b.TopK {
 			b.list(placeOf(hit))
 		}

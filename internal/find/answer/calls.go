@@ -39,7 +39,7 @@ type Call struct {
 var calledName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([A-Za-z_]\w*)\(`) })
 
 func (b *builder) callsOf(block *Block, isFirst bool) (calls Calls) {
-	if !block.isFunction() && (block.symbol == nil || block.symbol.Kind != decl.Class) {
+	if block.isPassed || !block.isFunction() && (block.symbol == nil || block.symbol.Kind != decl.Class) {
 		return calls
 	}
 	node, found := b.Graph.Node(block.Path, block.symbol)

@@ -71,7 +71,7 @@ func (b *builder) followDescribed(named []*name, from, goal string, hits []searc
 		if hit.Score < least || len(b.Paths) > 0 && slices.ContainsFunc(b.Paths[0], isOnPath) {
 			continue
 		}
-		route := b.Graph.Paths(b.nodesOf(start), b.nodesOf(&name{places: []Place{placeOf(hit)}}), namedWork/callgraph.Work(i+1))
+		route := b.Graph.Surest(b.nodesOf(start), b.nodesOf(&name{places: []Place{placeOf(hit)}}), max(namedWork>>(2*i), 4*callgraph.Glance))
 		if len(route.Paths) == 0 || isFarFetched(route.Paths[0]) {
 			continue
 		}
@@ -96,6 +96,7 @@ func (b *builder) addBranch(path []Hop) {
 		shared++
 	}
 	b.addPath(path[shared:])
+	b.branches = len(b.Paths) - 1
 }
 
 // functionsAmong gives the best hits that are functions of the project's own source, and no stop yet.

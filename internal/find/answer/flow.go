@@ -23,13 +23,14 @@ type Hop struct {
 
 // The work that the search for one path may take.
 const (
-	namedWork   = 10 * callgraph.Glance
-	guessedWork = callgraph.Glance / 4
+	namedWork   = 40 * callgraph.Glance
+	guessedWork = callgraph.Glance / 2
 )
 
 // follow finds the call paths among the named functions, and then to or from what
 // a question only describes. It gives the hits that the rest of the answer is made of.
 func (b *builder) follow(names []name, hits []search.Hit) []search.Hit {
+	b.wantsPaths = b.isList || asksForFlow().MatchString(b.Query) || slices.Contains(strings.Fields(b.Query), "to") && len(strings.Fields(b.Query)) == 3
 	var stops []*name
 	for i := range names {
 		if names[i].isFunction {
@@ -37,7 +38,9 @@ func (b *builder) follow(names []name, hits []search.Hit) []search.Hit {
 		}
 	}
 	for i := 1; i < len(stops); i++ {
-		if !b.join(stops[:i], stops[i], namedWork) {
+		if !b.wantsPaths {
+			b.join(stops[:i], stops[i], guessedWork)
+		} else if !b.join(stops[:i], stops[i], namedWork) {
 			b.Notes = append(b.Notes, fmt.Sprintf("no call path found between %s and %s; %s looks further, and says where the trail ends",
 				stops[i-1].written, stops[i].written, next.Impact.With("target", stops[i-1].written, "to", stops[i].written)))
 		}
@@ -72,9 +75,13 @@ func (b *builder) join(earlier []*name, stop *name, work callgraph.Work) bool {
 	}
 	for _, group := range groups {
 		others, own := b.nodesOf(group...), b.nodesOf(stop)
-		for _, ends := range [][2][]callgraph.Node{{others, own}, {own, others}} {
-			route := b.Graph.Paths(ends[0], ends[1], work)
-			if len(route.Paths) == 0 || stop.written == "" && isFarFetched(route.Paths[0]) {
+		for way, ends := range [][2][]callgraph.Node{{others, own}, {own, others}} {
+			route := b.Graph.Surest(ends[0], ends[1], max(work>>(2*way), guessedWork))
+			if len(route.Paths) == 0 || isFarFetched(route.Paths[0]) {
+				continue
+			}
+			// A path that nobody asked for must be sure, or it would only mislead.
+			if isAsked := b.wantsPaths && (way == 0 || b.isList); !isAsked && slices.ContainsFunc(route.Paths[0], func(e callgraph.Edge) bool { return !e.Certain && !e.Dispatch }) {
 				continue
 			}
 			path := hopsOf(b.steered(route.Paths[0]))
@@ -100,11 +107,11 @@ func (b *builder) steered(path []callgraph.Edge) []callgraph.Edge {
 		if !edge.Dispatch {
 			continue
 		}
-		for _, other := range b.Graph.Callees(edge.From, true, guessedWork).Calls() {
+		for _, other := range b.Graph.Callees(edge.From, true, namedWork).Calls() {
 			if other.Offset != edge.Offset || !other.Dispatch || fit(other) <= fit(edge) {
 				continue
 			}
-			if rest := b.Graph.Paths([]callgraph.Node{other.To}, []callgraph.Node{path[len(path)-1].To}, guessedWork); len(rest.Paths) > 0 && !isFarFetched(rest.Paths[0]) {
+			if rest := b.Graph.Surest([]callgraph.Node{other.To}, []callgraph.Node{path[len(path)-1].To}, callgraph.Glance); len(rest.Paths) > 0 && !isFarFetched(rest.Paths[0]) {
 				return slices.Concat(path[:i], []callgraph.Edge{other}, rest.Paths[0])
 			}
 		}
@@ -112,8 +119,8 @@ func (b *builder) steered(path []callgraph.Edge) []callgraph.Edge {
 	return path
 }
 
-// isFarFetched rules out a path to a guessed end, since a guess at every turn would join any two functions.
-func isFarFetched(path []callgraph.Edge) bool { return callgraph.Guesses(path) > max(len(path)/3, 1) }
+// isFarFetched rules a path out, since a guess at every turn would join any two functions.
+func isFarFetched(path []callgraph.Edge) bool { return callgraph.Guesses(path) > max(len(path)/2, 1) }
 
 // choose puts first the definition that lies on a path, if one does.
 func (n *name) choose(path []Hop) bool {
@@ -186,9 +193,10 @@ func (b *builder) addPath(path []Hop) {
 // addHops gives each function on a path a block, in the path's order.
 func (b *builder) addHops() {
 	var inOrder []*Block
-	for _, path := range b.Paths {
-		for _, hop := range path {
+	for _, path := range b.Paths[:len(b.Paths)-b.branches] {
+		for i, hop := range path {
 			if block := b.add(hop.Place, nil, hopTokens); block != nil {
+				block.isPassed = block.isPassed || i < len(path)-1
 				if block.keys = slices.Insert(block.keys, 0, hop.Line); !slices.Contains(inOrder, block) {
 					inOrder = append(inOrder, block)
 				}

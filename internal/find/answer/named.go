@@ -34,12 +34,12 @@ func (b *builder) named(hits []search.Hit) (names []name) {
 		return nil
 	}
 	// Among names, a plain word is one too.
-	isList := !slices.ContainsFunc(fields, search.IsFiller) && 2*count(fields, func(field string) bool { return looksLikeCode(field, false) }) >= len(fields)
+	b.isList = !slices.ContainsFunc(fields, search.IsFiller) && 2*count(fields, func(field string) bool { return looksLikeCode(field, false) }) >= len(fields)
 	for i, field := range fields {
 		written := strings.TrimSuffix(strings.Trim(field, "`'\"()[]<>?!.:-→"), "'s")
 		written, _, _ = strings.Cut(written, "(")
 		isKnown := slices.ContainsFunc(names, func(other name) bool { return other.written == written })
-		if written == "" || isKnown || !isList && !looksLikeCode(field, i == 0 || strings.HasSuffix(fields[i-1], ".")) {
+		if written == "" || isKnown || !b.isList && !looksLikeCode(field, i == 0 || strings.HasSuffix(fields[i-1], ".")) {
 			continue
 		}
 		if len(names) == mostNames {
@@ -50,7 +50,9 @@ func (b *builder) named(hits []search.Hit) (names []name) {
 		if len(found.places) == 0 && unicode.IsLower(rune(written[0])) && strings.Contains(written, ".") && looksLikeCode(symbol.Name(written), false) {
 			found = b.define(symbol.Name(written), hits) // its owner is a variable, as in c.BindJSON
 		}
-		if len(found.places) > 0 {
+		// "Array" in a sentence is a word, unless the ranking too has come to that definition.
+		isWord := !b.isList && !found.isFunction && !looksLikeCode(field, true)
+		if len(found.places) > 0 && (!isWord || keysOf(found.places[0], hits) != nil) {
 			names = append(names, found)
 		}
 	}

@@ -1,6 +1,7 @@
 package callgraph
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 
@@ -25,7 +26,7 @@ type Route struct {
 	Reached int
 	// Hidden says that a trail went into a hidden file, and was not followed.
 	Hidden bool
-	// Surer says that the paths are not the shortest, which rest on more guesses.
+	// Surer says that the paths are not the shortest, which rest on wilder guesses.
 	Surer bool
 	// Complete is false if the work ran out, so that a path, or a shorter one, may have been missed.
 	Complete bool
@@ -60,14 +61,27 @@ func (s *side) reach(from, to Node, edge Edge) bool {
 		return false
 	}
 	s.depth[key] = depth
-	// Of several calls between two functions, the surest stands for all.
+	// Of several calls between two functions, the surest stands for all, and of those the one on the main line.
 	at := slices.IndexFunc(s.edges[key], func(e Edge) bool { return idOf(e.From) == idOf(edge.From) && idOf(e.To) == idOf(edge.To) })
 	if at < 0 {
 		s.edges[key] = append(s.edges[key], edge)
-	} else if doubt(edge) < doubt(s.edges[key][at]) {
+	} else if known := s.edges[key][at]; cmp.Or(doubt(edge)-doubt(known), nesting(edge)-nesting(known)) < 0 {
 		s.edges[key][at] = edge
 	}
 	return !seen
+}
+
+func nesting(e Edge) int {
+	line := e.From.File.Lines.Line(e.Line)
+	return len(line) - len(bytes.TrimLeft(line, " \t"))
+}
+
+// Surest is Paths for a caller that needs no shortest one. It tries the paths with few guesses first, which costs less.
+func (g *Graph) Surest(from, to []Node, limit Work) Route {
+	if wary := g.search(from, to, limit, true); len(wary.Paths) > 0 {
+		return wary
+	}
+	return g.search(from, to, limit/4, false)
 }
 
 // Paths searches for the shortest call paths from some nodes to others, from both ends at
@@ -76,7 +90,7 @@ func (g *Graph) Paths(from, to []Node, limit Work) Route {
 	shortest := g.search(from, to, limit, false)
 	// In a large project, calls such as x.add(…) on unknown values join any two functions in a few hops.
 	if len(shortest.Paths) > 0 && Guesses(shortest.Paths[0]) > 1 {
-		if wary := g.search(from, to, limit, true); len(wary.Paths) > 0 && Guesses(wary.Paths[0]) < Guesses(shortest.Paths[0]) {
+		if wary := g.search(from, to, limit, true); len(wary.Paths) > 0 && len(wary.Paths[0]) > len(shortest.Paths[0]) {
 			wary.Surer = true
 			return wary
 		}
@@ -124,7 +138,7 @@ type pathSearch struct {
 	*meter
 	Route
 	forward, backward *side
-	// A wary search follows a guess only where nothing else has the name.
+	// A wary search follows a guess only where nothing else has the name, or it surely leads to the goal.
 	isWary bool
 }
 
@@ -137,7 +151,7 @@ func (s *pathSearch) stepOn() {
 			if depth, isKnown := s.backward.depth[idOf(edge.To)]; !edge.IsCall() && (!isKnown || depth > 0) {
 				continue
 			}
-			if s.isWary && isGuess(edge) && slices.ContainsFunc(edges, func(e Edge) bool { return e.Offset == edge.Offset && idOf(e.To) != idOf(edge.To) }) {
+			if _, leadsOn := s.backward.depth[idOf(edge.To)]; s.isWary && isGuess(edge) && !leadsOn && slices.ContainsFunc(edges, func(e Edge) bool { return e.Offset == edge.Offset && idOf(e.To) != idOf(edge.To) }) {
 				continue
 			}
 			if s.isHidden(edge.To) {

@@ -16,7 +16,7 @@ import (
 type Paths struct {
 	Target string `json:"target"`
 	To     string `json:"to"`
-	// Paths are the shortest, the surest first, or longer ones that rest on fewer guesses.
+	// Paths are the shortest, the surest first, or longer ones that rest on safer guesses.
 	Paths [][]Hop `json:"paths"`
 	// Reverse is the paths the other way, if there is none this way.
 	Reverse [][]Hop `json:"reverse,omitempty"`
@@ -90,7 +90,7 @@ func (p *Paths) Render(page *budget.Page) {
 	title := text.Shorten(p.Target, 100) + " to " + text.Shorten(p.To, 100) + ": "
 	switch {
 	case p.isSurer:
-		title += "a path of " + text.Plural(len(p.Paths[0]), "hop") + "; the shortest rests on more guesses"
+		title += "a path of " + text.Plural(len(p.Paths[0]), "hop") + "; the shortest rests on wilder guesses"
 	case len(p.Paths) > 0 && p.Complete:
 		title += "the shortest path has " + text.Plural(len(p.Paths[0]), "hop")
 	case len(p.Paths) > 0:
