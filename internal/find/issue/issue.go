@@ -55,6 +55,30 @@ func IsPasted(text string) bool {
 	return found && location.Line > 0
 }
 
+var (
+	asking = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)^\s*(how|where|what|which|who|trace|follow|from|path)\b`)
+	})
+	complaint = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i:\b(bug|crash(es|ed)?|fail(s|ed|ing)|broken|wrong(ly)?|incorrect(ly)?|unexpected(ly)?|should|cannot|\w+n't|not|never|regression|ignored|instead|raises|throws|hangs|leaks|fix)\b)|\w(Error|Exception)\b`)
+	})
+	identifier = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile("[a-z\\d][A-Z]|\\w_\\w|\\w\\(\\)|`|\\w\\.[A-Za-z]{2}")
+	})
+)
+
+// IsSummary reports whether one line reads as an issue's title, or as the words that
+// an agent picks from an issue: it complains, or it sets an identifier among many words.
+// A question about how things work is better served by ranking files by their names.
+func IsSummary(line string) bool {
+	fields := strings.Fields(line)
+	if len(fields) < 5 || asking().MatchString(line) {
+		return false
+	}
+	plain := slices.DeleteFunc(slices.Clone(fields), identifier().MatchString)
+	return complaint().MatchString(line) || len(fields) >= 7 && len(plain) >= 4 && len(plain) < len(fields)
+}
+
 var markup = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`!\[[^\]]*\]\([^)]*\)|</?(?:img|br|details|summary|p|b|pre|code|video)\b[^>]*>`)
 })

@@ -121,6 +121,18 @@ func TestIsPasted(t *testing.T) {
 	}
 }
 
+func TestIsSummary(t *testing.T) {
+	for line, want := range map[string]bool{
+		"the total is wrong for an empty cart": true, "KeyError when a cart has no items": true, "add_item counts a stamp twice in a full cart": true,
+		"how is an item that is not in stock priced": false, "rounding of the sales tax on an order": false,
+		"addItem dropItem Cart.total Till.open sumUp to_cents is_empty": false, "not found": false,
+	} {
+		if IsSummary(line) != want {
+			t.Errorf("IsSummary(%q) = %v", line, !want)
+		}
+	}
+}
+
 func FuzzParse(f *testing.F) {
 	f.Add(report)
 	f.Add("#0 a.php(1): \n at (a.js:1)\n1: ::\n at a.rs:1\n[a]\nat a.b.c(X.java:1)\nx.py in ")

@@ -47,7 +47,7 @@
 // semantic search is the same ranking with one more part in each score, which
 // [Meaning] supplies. [Ranking] holds the weights.
 //
-// A query of several lines or many words, or a frame of a stack trace, is ranked
+// A query of several lines or many words, a complaint or a frame of a stack trace is ranked
 // by package localize instead (pasted.go), and its result says how sure it is of
 // its first hit.
 //
