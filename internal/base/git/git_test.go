@@ -56,6 +56,7 @@ func TestSubfolderSeesOnlyItsOwnFiles(t *testing.T) {
 	}
 	changes, err := repo.Changes(t.Context(), "HEAD")
 	expect(t, "Changes", changes, err, want)
+	want[3].Untracked = false
 	content, err := repo.Show(t.Context(), "HEAD", "a b.txt")
 	expect(t, "Show", string(content), err, "a")
 	for _, path := range []string{"new.txt", "never.txt"} {

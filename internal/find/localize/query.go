@@ -111,6 +111,9 @@ func newQuery(parsed *issue.Issue) *query {
 		var recent shingle
 		var chain, run []string
 		eachName(span.Text, func(gap, text, rest string) {
+			if strings.EqualFold(text, "php") {
+				return // it ends each path of a trace, and would match only the tag that opens a file
+			}
 			if !words.Among(gap, `. :: -> # \ /`) {
 				chain = nil
 			}
