@@ -5,14 +5,20 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 
 	"pith/internal/base/git"
+	"pith/internal/base/next"
 	"pith/internal/base/notebook"
 	"pith/internal/base/source"
+	"pith/internal/base/syntax"
+	"pith/internal/base/syntax/decl"
 	"pith/internal/base/text"
 	"pith/internal/find/outline"
 	"pith/internal/find/pathmatch"
+	"pith/internal/find/symbol"
 )
 
 // ReadRequest asks for symbols or lines of a file, or with neither for all of it.
@@ -53,6 +59,13 @@ func (p *Project) readAny(ctx context.Context, r ReadRequest) (Result, error) {
 		return p.readTargets(ctx, r)
 	case len(r.Targets) > 0:
 		return nil, Usagef("%s takes file_path or targets, and not both; write a place as path:line, path:A-B or path:Symbol", p.Name)
+	}
+	// Cart.total is a member, though it is also one typo from Cart.java.
+	if targets := p.asTargets(r); len(targets) == 1 && strings.Contains(r.Path, ".") && r.Rev == "" && r.Since == "" {
+		if found, err := p.FindSymbol(ctx, FindRequest{Query: symbol.Query{NamePath: r.Path}, Package: r.Package}); err == nil && len(found.Results) > 0 {
+			r.Targets = targets
+			return p.readTargets(ctx, r)
+		}
 	}
 	result, err := p.read(ctx, r)
 	read, isText := result.(readResult)
@@ -105,6 +118,11 @@ func (p *Project) read(ctx context.Context, r ReadRequest) (Result, error) {
 	}
 	if reading.Revision, reading.Raw, reading.Numbered = r.Rev, r.Raw, r.Numbered; !r.isTarget {
 		outline.Tags(filepath.Join(p.CacheDir, "reads")).Apply(reading, r.Since, p.MaxTokens)
+	}
+	if line, err := strconv.Atoi(location.Lines); err == nil && !r.isTarget && len(r.Symbols) == 0 && slices.ContainsFunc(document.Outline.Symbols, func(s syntax.Symbol) bool {
+		return decl.IsCallable(s.Kind) && s.Start <= line && line <= s.End && s.Start < s.End
+	}) {
+		reading.Notes = append(reading.Notes, "the function around it: "+next.Read.With("targets", location.Path+":"+location.Lines).String())
 	}
 	if isPlain && view == "" && len(document.Outline.Symbols) > 1 && !reading.Fits(p.MaxTokens) {
 		reading.Tag, reading.Excerpts, reading.Map = "", []outline.Excerpt{}, p.mapOf(document, outline.Names, r.Rev)

@@ -23,7 +23,7 @@ func (s *Search) weighPlaces(parsed *issue.Issue) {
 	const mostFrames = 1000
 	s.places = map[int][]place{}
 	// Where nobody has put the fault into words, the trace is all there is to go by.
-	emphasis := 1 + 3*is(!slices.ContainsFunc(parsed.Spans, func(span issue.Span) bool { return span.Part == issue.Prose }))
+	emphasis := 1 + 6*is(!slices.ContainsFunc(parsed.Spans, func(span issue.Span) bool { return span.Part == issue.Prose }))
 	frames := 0
 	for _, trace := range parsed.Traces {
 		var depth float32
