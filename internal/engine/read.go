@@ -122,7 +122,7 @@ func (p *Project) read(ctx context.Context, r ReadRequest) (Result, error) {
 	if line, err := strconv.Atoi(location.Lines); err == nil && !r.isTarget && len(r.Symbols) == 0 && slices.ContainsFunc(document.Outline.Symbols, func(s syntax.Symbol) bool {
 		return decl.IsCallable(s.Kind) && s.Start <= line && line <= s.End && s.Start < s.End
 	}) {
-		reading.Notes = append(reading.Notes, "the function around it: "+next.Read.With("targets", location.Path+":"+location.Lines).String())
+		reading.Offer = "the function around it: " + next.Read.With("targets", location.Path+":"+location.Lines).String()
 	}
 	if isPlain && view == "" && len(document.Outline.Symbols) > 1 && !reading.Fits(p.MaxTokens) {
 		reading.Tag, reading.Excerpts, reading.Map = "", []outline.Excerpt{}, p.mapOf(document, outline.Names, r.Rev)

@@ -12,6 +12,7 @@ import (
 	"pith/internal/base/index"
 	"pith/internal/base/source"
 	"pith/internal/find/answer"
+	"pith/internal/find/issue"
 	"pith/internal/find/outline"
 	"pith/internal/find/search"
 	"pith/internal/find/semantic"
@@ -142,8 +143,9 @@ func prefetch(ctx context.Context, view *source.View, hits []search.Hit) (maps [
 // searchByMeaning falls back to words alone, and says why.
 func (p *Project) searchByMeaning(ctx context.Context, view *source.View, request search.Request) (*search.Result, error) {
 	var note string
-	similarity, err := p.similarityTo(ctx, view, request.Query)
-	if err != nil {
+	if issue.IsPasted(request.Query) {
+		note = "ranked by words alone, as meaning adds nothing for so long a text"
+	} else if similarity, err := p.similarityTo(ctx, view, request.Query); err != nil {
 		note = fmt.Sprintf("ranked by words alone: %v", err)
 	} else if request.Meaning = similarity; similarity.Embedded < similarity.Files {
 		note = fmt.Sprintf("vectors are %d%% complete (%d of %d files); the rest are ranked by words alone",

@@ -111,8 +111,10 @@ func (b *builder) steered(path []callgraph.Edge) []callgraph.Edge {
 			if other.Offset != edge.Offset || !other.Dispatch || fit(other) <= fit(edge) {
 				continue
 			}
-			if rest := b.Graph.Surest([]callgraph.Node{other.To}, []callgraph.Node{path[len(path)-1].To}, callgraph.Glance); len(rest.Paths) > 0 && !isFarFetched(rest.Paths[0]) {
-				return slices.Concat(path[:i], []callgraph.Edge{other}, rest.Paths[0])
+			rest := b.Graph.Surest([]callgraph.Node{other.To}, []callgraph.Node{path[len(path)-1].To}, callgraph.Glance).Paths
+			// A wrapper that only calls the first implementation is a detour.
+			if len(rest) > 0 && !isFarFetched(rest[0]) && !slices.ContainsFunc(rest[0], func(e callgraph.Edge) bool { return e.To.Symbol == edge.To.Symbol }) {
+				return slices.Concat(path[:i], []callgraph.Edge{other}, rest[0])
 			}
 		}
 	}

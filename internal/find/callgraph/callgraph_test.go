@@ -139,6 +139,16 @@ def then(): first()
 	expect(t, fmt.Sprint(route.Surer, " ", spell(route.Paths[0])), "true far:11>start_again start_again:12>then then:13>first first:1>second second:2>goal")
 }
 
+func TestAPathInTheSourceAvoidsTests(t *testing.T) {
+	g, named := graphOf(t, map[string]string{
+		"app.py":            "class Job:\n    def run(self): pass\ndef start(job: Job): job.run()\ndef goal(): pass\n",
+		"tests/test_app.py": "from app import Job, goal\nclass Fake(Job):\n    def run(self): goal()\n",
+	})
+	if route := g.Paths(named("start"), named("goal"), Thorough); len(route.Paths) > 0 {
+		t.Errorf("found %s", spell(route.Paths[0]))
+	}
+}
+
 func TestTestsComeNearestFirst(t *testing.T) {
 	g, named := graphOf(t, shop)
 	reach := g.Tests(named("encode"), Thorough)

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"slices"
 
+	"pith/internal/base/source"
 	"pith/internal/base/syntax/decl"
 	"pith/internal/find/binding"
 )
@@ -112,6 +113,7 @@ func isGuess(e Edge) bool { return !e.Certain && !e.Dispatch && !e.Callback }
 
 func (g *Graph) search(from, to []Node, limit Work, isWary bool) Route {
 	s := pathSearch{meter: g.meter(limit), forward: newSide(from), backward: newSide(to), isWary: isWary}
+	s.avoidsTests = !slices.ContainsFunc(slices.Concat(from, to), inTests)
 	// Callbacks are found only forwards, so a backward search that dies out proves nothing.
 	for len(s.forward.frontier) > 0 && len(s.Paths) == 0 && s.left() > 0 && g.ctx.Err() == nil {
 		if waiting := len(s.backward.frontier); waiting > 0 && waiting < len(s.forward.frontier) {
@@ -140,7 +142,11 @@ type pathSearch struct {
 	forward, backward *side
 	// A wary search follows a guess only where nothing else has the name, or it surely leads to the goal.
 	isWary bool
+	// Between two functions of the source, a test's stand-in for one of its types is no way.
+	avoidsTests bool
 }
+
+func inTests(n Node) bool { return source.IsTest(n.File.Path) }
 
 func (s *pathSearch) stepOn() {
 	var next []Node
@@ -152,6 +158,9 @@ func (s *pathSearch) stepOn() {
 				continue
 			}
 			if _, leadsOn := s.backward.depth[idOf(edge.To)]; s.isWary && isGuess(edge) && !leadsOn && slices.ContainsFunc(edges, func(e Edge) bool { return e.Offset == edge.Offset && idOf(e.To) != idOf(edge.To) }) {
+				continue
+			}
+			if s.avoidsTests && inTests(edge.To) {
 				continue
 			}
 			if s.isHidden(edge.To) {
@@ -176,7 +185,7 @@ func (s *pathSearch) stepBack() {
 	part := s.Graph.meter(Work(s.left() / 4))
 	for _, n := range s.backward.frontier {
 		for _, edge := range part.callers(n) {
-			if onlyNames(edge) || s.isWary && isGuess(edge) || !edge.IsCall() && s.backward.depth[idOf(n)] > 0 || s.isHidden(edge.From) {
+			if onlyNames(edge) || s.avoidsTests && inTests(edge.From) || s.isWary && isGuess(edge) || !edge.IsCall() && s.backward.depth[idOf(n)] > 0 || s.isHidden(edge.From) {
 				continue
 			}
 			if s.backward.reach(n, edge.From, edge) && edge.From.Symbol != nil && !decl.HasMembers(edge.From.Kind) {

@@ -1,6 +1,7 @@
 // Package localize ranks a project's functions by how likely the fix for an
 // issue is to change them. It never needs a download or a stored graph, and no
-// rule in it names a project.
+// rule in it names a project. It has no use for a static model, whose signals
+// gained nothing in the fit.
 //
 // Each stage measures some signals (signals.go) and adds them up by weights that
 // `go run ./bench localization-fit` has fitted (weights.json). Take this issue,

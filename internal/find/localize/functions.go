@@ -56,9 +56,6 @@ func (s *Search) weighUnits() {
 		if u.symbol != nil {
 			s.weighSymbol(u, max(namesakes[u.symbol.Name], 1))
 		}
-		if s.request.Meaning != nil {
-			f[funcMeaning] = float32(s.request.Meaning.OfLines(u.file.id, u.start, u.end))
-		}
 	}
 	for _, signal := range []int{funcText, funcDistinct, funcDistinctTitle, funcRare, funcBestLines, funcPhrases, funcNames, funcDistinctNames} {
 		s.scaleUnits(signal)

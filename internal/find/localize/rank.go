@@ -66,9 +66,6 @@ func (s *Search) weighFile(f *file, model *Model) []float64 {
 	}
 	f.signals[fileBest] = float32(slices.Max(scores)) / 5
 	Softmax(scores)
-	if s.request.Meaning != nil {
-		f.signals[fileMeaning] = float32(s.request.Meaning.OfFile(f.id))
-	}
 	return scores
 }
 

@@ -25,13 +25,6 @@ type Request struct {
 	Hits    int
 	Explain bool
 	Imports *imports.Cache
-	Meaning Meaning // nil for words alone
-}
-
-// Meaning says how near some text is to the issue, from 0 to 1.
-type Meaning interface {
-	OfFile(id int) float64
-	OfLines(id, start, end int) float64
 }
 
 // Search is one issue on its way through the stages. Run takes it through all of

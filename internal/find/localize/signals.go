@@ -110,7 +110,6 @@ const (
 	fileLogic
 	fileComments
 	fileNoFunctions
-	fileMeaning
 	fileSignals
 )
 
@@ -164,7 +163,6 @@ var FileSignals = [fileSignals]Signal{
 	fileLogic:        {"branches in file", 0, 0},
 	fileComments:     {"share of comments", 0, 0},
 	fileNoFunctions:  {"no functions", -1, -1},
-	fileMeaning:      {"meaning of file", 1, 0},
 }
 
 // What is known of a function, or another unit.
@@ -215,7 +213,6 @@ const (
 	funcValue
 	funcOutside
 	funcTest
-	funcMeaning
 	funcSignals
 )
 
@@ -267,5 +264,4 @@ var FunctionSignals = [funcSignals]Signal{
 	funcValue:           {"value", -1, -1},
 	funcOutside:         {"outside any symbol", -1, -1},
 	funcTest:            {"test", -1, -3},
-	funcMeaning:         {"meaning", 1, 0},
 }

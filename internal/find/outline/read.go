@@ -47,6 +47,8 @@ type Reading struct {
 	Diff      string   `json:"diff,omitempty"`
 	Map       *Map     `json:"map,omitempty"` // for a file that is too large to come whole
 	Notes     []string `json:"notes,omitempty"`
+	// Offer is a better call, for the end of the reply.
+	Offer string `json:"-"`
 
 	// Numbered puts each line's number before it.
 	Numbered bool `json:"-"`

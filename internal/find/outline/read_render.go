@@ -59,6 +59,9 @@ func (r *Reading) Fits(tokens int) bool { return budget.Fits(r.whole(), tokens) 
 // Render prints the excerpts in order, as far as the budget goes.
 func (r *Reading) Render(page *budget.Page) {
 	page.Lines(r.Notes, "raise max_tokens")
+	if r.Offer != "" {
+		page.Footer(r.Offer)
+	}
 	if r.Map != nil {
 		page.Footer("too large to come whole: " + next.Read.With("symbols", "[…]").String() + ` or lines="A-B"`)
 		r.Map.Render(page)

@@ -16,7 +16,7 @@ import (
 func rankPasted(ctx context.Context, view *source.View, request Request, result *Result) error {
 	ranking, err := localize.Run(ctx, view, localize.Request{
 		Text: request.Query, Scope: request.Scope, Hits: request.wanted(),
-		Explain: request.Explain, Meaning: request.Meaning, Imports: cmp.Or(request.Imports, &imports.Cache{}),
+		Explain: request.Explain, Imports: cmp.Or(request.Imports, &imports.Cache{}),
 	})
 	if err != nil {
 		return err
