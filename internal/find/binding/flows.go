@@ -209,7 +209,7 @@ func (f *flows) putOne(g, w value) {
 		if f.isNew(g, w) {
 			f.put(f.boundOf(g), values{w})
 		}
-	case g.kind == unknownValue || g.kind == libraryValue && (g.above || g.path != ""):
+	case g.kind == unknownValue || g.kind == libraryValue && (g.above || g.path != "") || g.isShape() && g.u.isPrelude && g.id == 0:
 		f.mark(w, f.open, f.loose)
 	case w.kind == unknownValue:
 		f.mark(g, f.loose, f.open)
@@ -267,6 +267,10 @@ func (f *flows) putType(g, w value) {
 		for _, d := range membersOf(wanted) {
 			q := query{name: d.name(), from: g.u}
 			if own := f.member(g, q); len(own.found) > 0 {
+				// It may lie in a type argument, as the parts of T & U do.
+				for _, b := range own.found {
+					f.meets[[2]string{f.containerAt(b.place()).key, f.containerAt(d.place()).key}] = true
+				}
 				f.put(f.valuesOf(meaning{found: own.found}), f.valuesOf(f.member(w, q)))
 			}
 		}

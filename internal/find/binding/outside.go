@@ -59,9 +59,9 @@ func (r *Resolver) OutsideUse(definition Definition) (reason string, fixed bool)
 	case !d.isMember() || d.has(facts.Sealed) || d.binding().Space == facts.Constants:
 	case dialect.Embeds && d.isCallable() && !d.has(facts.Private) && r.Imports.RequiresLibraries(d.u.path) && (!r.forRename || r.isHandedOut(d) || !r.isNamedElsewhere(definition)):
 		return "a library may call this through an interface of its own", false
-	case scope.Kind == facts.ObjectScope && len(foreign) > 0:
+	case scope.Kind == facts.ObjectScope && len(foreign) > 0 && (!r.forRename || !r.isOnlyInferred(d.place())):
 		return "its object is handed to " + foreign[0] + ", which is not in the project and may use it", false
-	case len(foreign) > 0 && !dialect.Embeds && !dialect.MarksOverrides && !d.has(facts.Static):
+	case len(foreign) > 0 && !dialect.Embeds && !dialect.MarksOverrides && scope.Kind != facts.ObjectScope && (!d.has(facts.Static) || dialect.Structural):
 		return "its type extends " + foreign[0] + ", which is not in the project and may use it", false
 	}
 	return "", false
@@ -179,5 +179,12 @@ func (r *Resolver) isInert(u *unit, mark facts.Ref) bool {
 	}) && !slices.ContainsFunc(search.Uses, func(use Use) bool {
 		return use.Certainty <= Possible && use.Role != facts.Declared && use.Role != facts.Imported &&
 			!slices.ContainsFunc(use.u.Bindings, func(b facts.Binding) bool { return slices.Contains(use.u.Refs(b.Marks), use.ref) })
+	})
+}
+
+// isOnlyInferred reports whether all that a literal's place expects, beyond the project's types, is a type parameter.
+func (r *Resolver) isOnlyInferred(literal place) bool {
+	return literal.u.dialect.Structural && !slices.ContainsFunc(r.shapeBases(r.selfOf(literal)[0]), func(base value) bool {
+		return base.kind != parameterValue && (base.kind != typeValue || base.isOutside() || slices.ContainsFunc(r.lineage(base), func(v value) bool { return v.kind != typeValue || v.isOutside() }))
 	})
 }

@@ -79,7 +79,7 @@ func typescriptGeneric(w *walker, n *node) ref {
 	case name == "Awaited":
 		return w.Unwrap(arguments[0])
 	case name == "Record" && nodes[0].Is("index_type_query"):
-		return 0 // its keys are another type's, and its values are not
+		return w.Union(w.Visit(nodes[0].First()), 0) // its keys are another type's, and its values are not
 	case words.Among(name, "Pick Omit") && len(nodes) == 2:
 		for _, key := range keys {
 			w.Member(w.Instance(arguments[0]), quotedName(key))
