@@ -51,6 +51,8 @@
 // by package localize instead (pasted.go), and its result says how sure it is of
 // its first hit.
 //
+// Package answer then turns the hits into a full reply.
+//
 // # Patterns and paths
 //
 // [Exact] takes from a pattern the literals that every match must hold: for
