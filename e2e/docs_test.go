@@ -73,9 +73,9 @@ func replay(t *testing.T, user *sandbox, page string) (replayed string, commands
 	return replayed, commands
 }
 
-// steady blanks what differs from run to run: durations, times and session ids.
+// steady blanks what differs from run to run: durations, times, commits and session ids.
 func steady(page string) string {
-	return regexp.MustCompile(`\b\d+(\.\d+)? ?m?s\b|\d{4}-\d\d-\d\d \d\d:\d\d|\bsession s[a-z0-9]{8}\b`).ReplaceAllString(page, "…")
+	return regexp.MustCompile(`\b\d+(\.\d+)? ?m?s\b|\d{4}-\d\d-\d\d \d\d:\d\d|\bsession s[a-z0-9]{8}\b|HEAD \(\w+\)`).ReplaceAllString(page, "…")
 }
 
 func TestEveryLinkInTheManualLeadsSomewhere(t *testing.T) {

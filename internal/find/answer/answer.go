@@ -181,6 +181,9 @@ func (b *builder) listRanked(hits []search.Hit, names int) {
 		most = 4
 	}
 	for i, hit := range hits[:min(len(hits), max(most, b.TopK))] {
+		if hit.Symbol == "" && hit.End == 1 && i > 0 {
+			continue // a file's first line, such as its package clause
+		}
 		if hit.IsAsked || !hits[0].IsAsked && (len(b.Paths) == 0 || names < 2 || isContender(hits, i)) || i < b.TopK {
 			b.list(placeOf(hit))
 		}
