@@ -14,6 +14,7 @@ package answer
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"pith/internal/base/glob"
 	"pith/internal/base/source"
@@ -104,18 +105,28 @@ func Build(ctx context.Context, view *source.View, request Request) (*Answer, er
 	hits := request.Found.Hits()
 	names := b.named(hits)
 	hits = b.follow(names, hits)
-	for i, name := range names {
-		// Among other words, a type says where to look, and the ranking says at what.
-		if name.isFunction || b.isList {
-			b.add(name.places[0], keysOf(name.places[0], hits), []int{firstTokens, secondTokens}[min(i/2, 1)])
+	onlyNames := len(names) == len(strings.Fields(b.Query))
+	for i, named := range names {
+		// Beside other words or its own member, a type only says where to look.
+		holds := func(other name) bool { return other.isFunction && named.places[0].holds(other.places[0]) }
+		if named.isFunction || onlyNames && !slices.ContainsFunc(names, holds) {
+			tokens := []int{firstTokens, secondTokens}[min(i/2, 1)]
+			if !b.isList && len(b.Paths) > 0 && named.places[0] == b.Paths[0][0].Place {
+				tokens = hopTokens // the question is about where it leads
+			}
+			b.add(named.places[0], keysOf(named.places[0], hits), tokens)
 		}
 	}
 	b.addHops()
-	b.addRanked(hits, len(names))
+	if !onlyNames || b.TopK > 0 {
+		b.addRanked(hits, len(names))
+	}
 	for _, name := range names {
 		b.list(name.places...)
 	}
-	b.listRanked(hits, len(names))
+	if !onlyNames || b.TopK > 0 {
+		b.listRanked(hits, len(names))
+	}
 	b.finish()
 	return &b.Answer, ctx.Err()
 }
@@ -173,8 +184,8 @@ func isContender(hits []search.Hit, i int) bool {
 	}
 }
 
-// listRanked keeps to other definitions where one name was looked up, since the
-// line of callers stands for its uses.
+// listRanked keeps to other definitions where a function or a type was looked up.
+// For a function, the line of callers stands for its uses.
 func (b *builder) listRanked(hits []search.Hit, names int) {
 	most := Hits
 	if len(b.Paths) > 0 {
@@ -184,7 +195,8 @@ func (b *builder) listRanked(hits []search.Hit, names int) {
 		if hit.Symbol == "" && hit.End == 1 && i > 0 {
 			continue // a file's first line, such as its package clause
 		}
-		if hit.IsAsked || !hits[0].IsAsked && (len(b.Paths) == 0 || names < 2 || isContender(hits, i)) || i < b.TopK {
+		isLookUp := hits[0].IsAsked && (decl.IsCallable(hits[0].Kind) || decl.HasMembers(hits[0].Kind))
+		if hit.IsAsked || !isLookUp && (len(b.Paths) == 0 || names < 2 || isContender(hits, i)) || i < b.TopK {
 			b.list(placeOf(hit))
 		}
 	}
@@ -192,7 +204,10 @@ func (b *builder) listRanked(hits []search.Hit, names int) {
 
 func (b *builder) list(places ...Place) {
 	for _, place := range places {
-		if b.blockOf(place) == nil && !slices.Contains(b.Others, place) {
+		isHop := func(path []Hop) bool {
+			return slices.ContainsFunc(path, func(hop Hop) bool { return hop.Place == place })
+		}
+		if b.blockOf(place) == nil && !slices.ContainsFunc(b.Paths, isHop) && !slices.Contains(b.Others, place) {
 			b.Others = append(b.Others, place)
 		}
 	}

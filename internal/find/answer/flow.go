@@ -192,11 +192,16 @@ func (b *builder) addPath(path []Hop) {
 	b.Paths = append(b.Paths, path)
 }
 
-// addHops gives each function on a path a block, in the path's order.
+// addHops gives each function on a path a block, in the path's order. In the middle
+// of a long path, the line of its call must do.
 func (b *builder) addHops() {
 	var inOrder []*Block
 	for _, path := range b.Paths[:len(b.Paths)-b.branches] {
 		for i, hop := range path {
+			const shortPath = 4
+			if len(path) > shortPath && i > 0 && i < len(path)-1 && b.blockOf(hop.Place) == nil {
+				continue
+			}
 			if block := b.add(hop.Place, nil, hopTokens); block != nil {
 				block.isPassed = block.isPassed || i < len(path)-1
 				if block.keys = slices.Insert(block.keys, 0, hop.Line); !slices.Contains(inOrder, block) {
