@@ -275,13 +275,12 @@ func (m *matcher) search(s sought) error {
 	}
 	wasLent := m.isLent
 	for _, u := range units {
-		if err := m.ctx.Err(); err != nil {
-			return err
-		}
 		if s.name == m.name {
 			m.found.covered[u.path] = !u.Partial
 		}
-		m.scan(u, s)
+		if m.scan(u, s); m.ctx.Err() != nil {
+			return m.ctx.Err()
+		}
 	}
 	if m.isLent && !wasLent && s.name == m.name {
 		return m.search(s)
@@ -303,6 +302,9 @@ func (m *matcher) scan(u *unit, s sought) {
 			expr, ref := &u.Exprs[i], facts.Ref(i)
 			if expr.Name != id || expr.Op > facts.OpStray || expr.Op == facts.OpDeclare && !expr.IsName() && !(def{u, facts.BindingID(expr.Of)}).has(facts.Forwards) {
 				continue
+			}
+			if m.ctx.Err() != nil {
+				return
 			}
 			use := m.judge(u, ref, s, isAlias)
 			if use.Certainty == Certain || use.Role == facts.Imported && slices.ContainsFunc(m.resolve(u, ref).found, func(b bound) bool { return m.constructs(b.def) }) {
