@@ -14,7 +14,7 @@ import (
 
 // factsVersion is part of the name of every file of cached facts. Raise it with
 // any change to what a text's facts are, or to their layout.
-const factsVersion = 7
+const factsVersion = 8
 
 const (
 	maxFactsInMemory = 96 << 20

@@ -44,8 +44,9 @@ func (r *Resolver) member(v value, q query) meaning {
 		if own := r.ownMembers(v, q); len(own) > 0 {
 			return meaning{found: own}
 		}
-		if q.from.dialect.Structural {
-			return meaning{others: unknown, missing: values{v}} // anything may be added to a function
+		// Anything may be added to a function, and a decorator may put anything in its place.
+		if q.from.dialect.Structural || q.from.dialect.Dynamic && v.id != 0 && v.binding().Marks != 0 {
+			return meaning{others: unknown, missing: values{v}}
 		}
 		return meaning{others: values{r.outside(q.from, q.name)}, missing: values{v}}
 	case typeValue:

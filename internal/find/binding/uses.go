@@ -228,7 +228,7 @@ func (m *matcher) constructs(made def) bool {
 func (r *Resolver) reachOf(d def, paths []string) []string {
 	folder := path.Dir(d.u.path)
 	switch {
-	case d.isLocal() && d.kind() != facts.Parameter:
+	case d.isLocal() && d.kind() != facts.Parameter && (!r.forRename || !d.u.Partial || !d.u.dialect.Classes):
 		return []string{d.u.path}
 	case d.u.dialect.Sharing != facts.ByFolder:
 		return paths

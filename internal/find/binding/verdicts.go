@@ -120,6 +120,8 @@ func (m *matcher) guess(u *unit, use *facts.Expr, meant value, res resolution, i
 	for _, target := range m.targets {
 		switch {
 		case meant.kind == moduleValue:
+		case m.forRename && (u.Partial || target.u.Partial) && u.dialect.Classes && len(res.found) == 0:
+			return Possible // what failed to parse may have put either in the wrong scope
 		case !m.couldStand(target, u, use, isDerived):
 			// Where an import is a value, one of unknown type may be the target's module.
 			if meant.kind == unknownValue && use.Op == facts.OpMember && u.dialect.Structural && !target.isMember() && m.isExported(target) {

@@ -143,7 +143,14 @@ func csharpGoto(w *walker, n *node) ref {
 
 // csharpSpace says by its place what a name can stand for.
 func csharpSpace(n *node) facts.Space {
+	// The grammar reads "x is T && y" as a test for the constant "T && y".
+	operand := n
+	for operand.Field == "left" && operand.Parent.Is("binary_expression") {
+		operand = operand.Parent
+	}
 	switch parent := n.Parent; {
+	case operand != n && operand.Parent.Is("constant_pattern"):
+		return facts.Types | facts.Values
 	case n.Field == "type", n.Field == "returns", n.Field == "right" && parent.Is("as_expression"), parent.Is("destructor_declaration"),
 		parent.Is("qualified_name type_argument_list base_list using_directive explicit_interface_specifier attribute type_parameter_constraint"):
 		return facts.Types
