@@ -100,7 +100,8 @@ func ownPlaces(r *rig.Rig, root string, c corpus, pattern string) (map[string]st
 func peerPlaces(r *rig.Rig, peer, root string, c corpus, pattern string) (map[string]string, cost) {
 	args := []string{"run", "--lang", c.language, "--pattern", pattern, "--globs", c.glob, "--json=stream"}
 	if c.language == "go" && strings.HasSuffix(pattern, ")") && !strings.Contains(pattern[:strings.Index(pattern, "(")], " ") {
-		args[4], args = "func f() { "+pattern+" }", append(args, "--selector", "call_expression")
+		args[4] = "func f() { " + pattern + " }"
+		args = append(args, "--selector", "call_expression")
 	}
 	ran, took := measured(r.Command(root, peer, args...))
 	if ran.Output == "" {
