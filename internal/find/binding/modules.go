@@ -195,8 +195,13 @@ func (r *Resolver) follow(m meaning, res *resolution) {
 }
 
 func (r *Resolver) followAll(defs []def, res *resolution) {
+	// Overloads come in the order of their text, so one after the last of a run is new to that run.
+	runStart, last := len(res.found), def{}
 	for _, d := range defs {
-		if slices.Contains(res.through, d) {
+		if d.u != last.u || d.id <= last.id {
+			runStart = len(res.found)
+		}
+		if last = d; slices.Contains(res.through, d) {
 			continue
 		}
 		var next meaning
@@ -214,7 +219,8 @@ func (r *Resolver) followAll(defs []def, res *resolution) {
 		if next.isFound() || d.has(facts.Forwards) {
 			res.through = append(res.through, d)
 			r.follow(next, res)
-		} else if !slices.ContainsFunc(res.found, func(known bound) bool { return known.def == d }) {
+			runStart = len(res.found)
+		} else if !slices.ContainsFunc(res.found[:runStart], func(known bound) bool { return known.def == d }) {
 			res.found = append(res.found, bound{def: d})
 		}
 	}
