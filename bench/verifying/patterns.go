@@ -28,7 +28,7 @@ func release(registry, name, version string) func(*rig.Rig) string {
 var corpora = []corpus{
 	{"go", "*.go", func(r *rig.Rig) string { return r.GoTree() }, []string{
 		"http.NewRequest($A, $B, $C)", "fmt.Errorf($$$)", "strings.HasPrefix($S, $PREFIX)", "len($A) == 0", "defer $M.Unlock()",
-		"$A = append($A, $B)", "make([]byte, $N)", "if err != nil { return nil, $E }", "errors.New(fmt.Sprintf($$$))",
+		"$A = append($A, $B)", "make([]byte, $N)", "if err != nil { return nil, $E }", "$W.Header().Set($K, $V)",
 	}},
 	{"python", "*.py", release("pypi", "click", "8.2.1"), []string{
 		"isinstance($A, $B)", "$A is None", "raise TypeError($$$)", "$D.get($K, $V)", "len($A) > 1", "self.$NAME = $NAME", "getattr($A, $B, None)",
