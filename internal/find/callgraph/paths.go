@@ -79,21 +79,25 @@ func nesting(e Edge) int {
 
 // Surest is Paths for a caller that needs no shortest one. It tries the paths with few guesses first, which costs less.
 func (g *Graph) Surest(from, to []Node, limit Work) Route {
-	if wary := g.search(from, to, limit, true); len(wary.Paths) > 0 {
-		return wary
+	const short = 6 // hops; a longer chain of direct calls may well be a detour around an interface
+	if plain := g.search(from, to, min(limit, 2*Glance), direct); len(plain.Paths) > 0 && len(plain.Paths[0]) <= short {
+		return plain
 	}
-	return g.search(from, to, limit/4, false)
+	if surer := g.search(from, to, limit, wary); len(surer.Paths) > 0 {
+		return surer
+	}
+	return g.search(from, to, limit/4, bold)
 }
 
 // Paths searches for the shortest call paths from some nodes to others, from both ends at
 // once. It goes through overrides, implementations, callbacks and functions passed as values.
 func (g *Graph) Paths(from, to []Node, limit Work) Route {
-	shortest := g.search(from, to, limit, false)
+	shortest := g.search(from, to, limit, bold)
 	// In a large project, calls such as x.add(…) on unknown values join any two functions in a few hops.
 	if len(shortest.Paths) > 0 && Guesses(shortest.Paths[0]) > 1 {
-		if wary := g.search(from, to, limit, true); len(wary.Paths) > 0 && len(wary.Paths[0]) > len(shortest.Paths[0]) {
-			wary.Surer = true
-			return wary
+		if surer := g.search(from, to, limit, wary); len(surer.Paths) > 0 && len(surer.Paths[0]) > len(shortest.Paths[0]) {
+			surer.Surer = true
+			return surer
 		}
 	}
 	return shortest
@@ -111,8 +115,8 @@ func Guesses(path []Edge) (count int) {
 
 func isGuess(e Edge) bool { return !e.Certain && !e.Dispatch && !e.Callback }
 
-func (g *Graph) search(from, to []Node, limit Work, isWary bool) Route {
-	s := pathSearch{meter: g.meter(limit), forward: newSide(from), backward: newSide(to), isWary: isWary}
+func (g *Graph) search(from, to []Node, limit Work, daring daring) Route {
+	s := pathSearch{meter: g.meter(limit), forward: newSide(from), backward: newSide(to), daring: daring}
 	s.avoidsTests = !slices.ContainsFunc(slices.Concat(from, to), inTests)
 	// Callbacks are found only forwards, so a backward search that dies out proves nothing.
 	for len(s.forward.frontier) > 0 && len(s.Paths) == 0 && s.left() > 0 && g.ctx.Err() == nil {
@@ -136,12 +140,20 @@ func (g *Graph) search(from, to []Node, limit Work, isWary bool) Route {
 	return s.Route
 }
 
+// daring is which calls a search follows.
+type daring int
+
+const (
+	direct daring = iota // no guess, override or callback, whose targets may lie in any file and so cost most
+	wary                 // a guess only where nothing else has the name, or it surely leads to the goal
+	bold                 // all
+)
+
 type pathSearch struct {
 	*meter
 	Route
 	forward, backward *side
-	// A wary search follows a guess only where nothing else has the name, or it surely leads to the goal.
-	isWary bool
+	daring            daring
 	// Between two functions of the source, a test's stand-in for one of its types is no way.
 	avoidsTests bool
 }
@@ -151,13 +163,13 @@ func inTests(n Node) bool { return source.IsTest(n.File.Path) }
 func (s *pathSearch) stepOn() {
 	var next []Node
 	for _, n := range s.forward.frontier {
-		edges, ends := s.callees(n, true)
+		edges, ends := s.callees(n, s.daring > direct)
 		for _, edge := range edges {
 			// The last hop may be any use, since what is sought may be a field or a type.
 			if depth, isKnown := s.backward.depth[idOf(edge.To)]; !edge.IsCall() && (!isKnown || depth > 0) {
 				continue
 			}
-			if _, leadsOn := s.backward.depth[idOf(edge.To)]; s.isWary && isGuess(edge) && !leadsOn && slices.ContainsFunc(edges, func(e Edge) bool { return e.Offset == edge.Offset && idOf(e.To) != idOf(edge.To) }) {
+			if _, leadsOn := s.backward.depth[idOf(edge.To)]; s.daring == wary && isGuess(edge) && !leadsOn && slices.ContainsFunc(edges, func(e Edge) bool { return e.Offset == edge.Offset && idOf(e.To) != idOf(edge.To) }) {
 				continue
 			}
 			if s.avoidsTests && inTests(edge.To) {
@@ -185,7 +197,7 @@ func (s *pathSearch) stepBack() {
 	part := s.Graph.meter(Work(s.left() / 4))
 	for _, n := range s.backward.frontier {
 		for _, edge := range part.callers(n) {
-			if onlyNames(edge) || s.avoidsTests && inTests(edge.From) || s.isWary && isGuess(edge) || !edge.IsCall() && s.backward.depth[idOf(n)] > 0 || s.isHidden(edge.From) {
+			if onlyNames(edge) || s.avoidsTests && inTests(edge.From) || s.daring < bold && isGuess(edge) || !edge.IsCall() && s.backward.depth[idOf(n)] > 0 || s.isHidden(edge.From) {
 				continue
 			}
 			if s.backward.reach(n, edge.From, edge) && edge.From.Symbol != nil && !decl.HasMembers(edge.From.Kind) {
