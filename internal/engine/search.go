@@ -118,7 +118,7 @@ func (p *Project) answer(ctx context.Context, request answer.Request) (*answer.A
 		return nil, err
 	}
 	request.Rank = func(part string) []search.Hit {
-		found, err := search.Code(ctx, view, search.Request{Query: part, Scope: request.Scope, TopK: 2 * answer.Hits, Ranking: search.FunctionRanking(), Imports: p.Imports()})
+		found, err := search.Code(ctx, view, search.Request{Query: part, Scope: request.Scope, TopK: 2 * answer.Hits, IsDescription: true})
 		if err != nil { // only if the call is cancelled, which Build reports
 			return nil
 		}

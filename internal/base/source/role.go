@@ -58,6 +58,12 @@ func RoleOf(file string) Role {
 	for segment := range strings.SplitSeq(folder, "/") {
 		role |= roleOfFolder(segment)
 	}
+	// Other files under build/ are often the build's own scripts.
+	if _, built, found := strings.Cut("/"+file, "/build/"); found && hasSuffix(name, ".js", ".cjs", ".mjs") {
+		if first, _, _ := strings.Cut(built, "/"); slices.Contains([]string{"src", "lib", "esm", "cjs"}, first) {
+			role |= Generated
+		}
+	}
 	return role
 }
 

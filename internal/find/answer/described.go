@@ -15,7 +15,7 @@ import (
 
 var (
 	asksForFlow = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\b(flows?|call (path|chain|graph)|path from|reach(es)?|leads? to|ends? up|gets? (to|from)|what happens|how (does|do|is|are))\b|^(trace|follow|from)\b|->|→`)
+		return regexp.MustCompile(`(?i)\b(how|flows?|calls?|chain|path|route|way|between|from|trace|follow|walk|reach(es)?|leads?|arrives?|ends? up|gets? to|happens)\b|->|→`)
 	})
 	speaksOfFlow = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)\b(flows?|call (path|chain|graph)|what happens|trace)\b`)
@@ -29,18 +29,22 @@ var (
 	})
 	// preamble is the words with which either part begins, and that say nothing of the code.
 	preamble = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)^(\s*\b(how|does|do|is|are|what|which|when|where|that|the|an?|of|at|in|from|trace|follow|path|flow|calls?|calling|code|functions?|methods?|place)\s)*`)
+		return regexp.MustCompile(`(?i)^(\s*\b(how|does|do|is|are|what|which|when|where|that|the|an?|of|at|in|to|and|on|from|trace|follow|path|flow|calls?|calling|code|functions?|methods?|place|point)\s)*`)
 	})
 )
 
 // endsOf splits a question such as "how does save reach the code that runs the SQL".
-func endsOf(question string) (from, goal string, found bool) {
+// Questions are put in too many ways to list, so any other is split after the function that it names.
+func endsOf(question string, named []*name) (from, goal string, isSure bool) {
+	bare := func(part string) string { return strings.Trim(preamble().ReplaceAllString(part, ""), " ,.?()`") }
 	for _, pivot := range pivots() {
 		if parts := pivot.FindStringSubmatch(strings.TrimSpace(question)); parts != nil {
-			bare := func(part string) string { return strings.Trim(preamble().ReplaceAllString(part, ""), " ,.?") }
-			from, goal = bare(parts[1]), bare(parts[2])
-			return from, goal, from != "" && goal != ""
+			return bare(parts[1]), bare(parts[2]), true
 		}
+	}
+	if len(named) > 0 {
+		_, goal, _ = strings.Cut(question, named[0].written)
+		return named[0].written, bare(goal), false
 	}
 	return "", "", false
 }
@@ -49,7 +53,7 @@ func endsOf(question string) (from, goal string, found bool) {
 // end's would draw the ranking there. The best goal that the start leads to gets the
 // path. A second that ranks as well gets a branch, as words alone cannot choose.
 func (b *builder) followDescribed(named []*name, from, goal string, hits []search.Hit) []search.Hit {
-	const mostStarts, mostGoals, near = 3, 6, 0.8
+	const mostStarts, mostGoals, near = 3, 8, 0.8
 	start, goals := &name{}, hits
 	if len(named) > 0 && !strings.Contains(from, named[0].written) {
 		goals = []search.Hit{{Path: named[0].places[0].Path, Start: named[0].places[0].Start, End: named[0].places[0].End, Symbol: named[0].places[0].Symbol, Kind: decl.Function}}
@@ -65,38 +69,50 @@ func (b *builder) followDescribed(named []*name, from, goal string, hits []searc
 			start.places = append(start.places, placeOf(hit))
 		}
 	}
-	least := 0.0
+	best := 0.0
 	for i, hit := range functionsAmong(goals, []*name{start}, mostGoals) {
-		isOnPath := func(hop Hop) bool { return symbol.Name(hop.Symbol) == symbol.Name(hit.Symbol) }
-		if hit.Score < least || len(b.Paths) > 0 && slices.ContainsFunc(b.Paths[0], isOnPath) {
+		end := b.nodesOf(&name{places: []Place{placeOf(hit)}})
+		if len(b.Paths) == 0 {
+			if path := b.pathTo(b.nodesOf(start), end, max(namedWork>>(2*i), 4*callgraph.Glance)); path != nil {
+				start.choose(path)
+				b.Paths, best = append(b.Paths, path), hit.Score
+			}
 			continue
 		}
-		route := b.Graph.Surest(b.nodesOf(start), b.nodesOf(&name{places: []Place{placeOf(hit)}}), max(namedWork>>(2*i), 4*callgraph.Glance))
-		if len(route.Paths) == 0 || isFarFetched(route.Paths[0]) {
+		first := b.Paths[0]
+		if hit.Score < best/2 || slices.ContainsFunc(first, func(hop Hop) bool { return symbol.Name(hop.Symbol) == symbol.Name(hit.Symbol) }) {
 			continue
 		}
-		path := hopsOf(b.steered(route.Paths[0]))
-		if len(b.Paths) > 0 {
-			b.addBranch(path)
-			break
+		// A hop too many costs a line, and one too few a call.
+		if further := b.pathTo(b.nodesOf(&name{places: []Place{first[len(first)-1].Place}}), end, guessedWork); len(further) == 2 {
+			b.addPath(further)
+		} else if hit.Score >= near*best && b.branches == 0 {
+			b.addBranch(b.pathTo(b.nodesOf(start), end, 4*callgraph.Glance))
 		}
-		start.choose(path)
-		b.Paths, least = append(b.Paths, path), near*hit.Score
-	}
-	if len(b.Paths) == 0 {
-		b.Notes = append(b.Notes, "no call path found to the best matches; a function's name at each end asks for one exactly")
 	}
 	return hits
 }
 
+// pathTo is for an end that was guessed. Given enough hops or a callback, most functions reach most others.
+func (b *builder) pathTo(from, to []callgraph.Node, work callgraph.Work) []Hop {
+	const mostHops = 6
+	if paths := b.Graph.Surest(from, to, work).Paths; len(paths) > 0 && len(paths[0]) <= mostHops && !isFarFetched(paths[0]) && !paths[0][len(paths[0])-1].Callback {
+		return hopsOf(b.steered(paths[0]))
+	}
+	return nil
+}
+
 // addBranch leaves out the hops that a path shares with the first, or makes the first longer.
 func (b *builder) addBranch(path []Hop) {
+	const longestBranch = 4
 	first, shared := b.Paths[0], 0
 	for shared < min(len(first), len(path))-1 && first[shared].Place == path[shared].Place && first[shared+1].Place == path[shared+1].Place {
 		shared++
 	}
-	b.addPath(path[shared:])
-	b.branches = len(b.Paths) - 1
+	if len(path) > 0 && len(path)-shared <= longestBranch {
+		b.addPath(path[shared:])
+		b.branches = len(b.Paths) - 1
+	}
 }
 
 // functionsAmong gives the best hits that are functions of the project's own source, and no stop yet.

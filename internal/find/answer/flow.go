@@ -48,8 +48,16 @@ func (b *builder) follow(names []name, hits []search.Hit) []search.Hit {
 	if len(stops) > 1 || !isQuestion(b.Query) || !asksForFlow().MatchString(b.Query) {
 		return hits
 	}
-	if from, goal, hasEnds := endsOf(b.Query); hasEnds {
-		return b.followDescribed(stops, from, goal, hits)
+	if from, goal, isSure := endsOf(b.Query, stops); from != "" && (isSure && goal != "" || len(strings.Fields(goal)) > 3) {
+		switch ofGoal := b.followDescribed(stops, from, goal, hits); {
+		case len(b.Paths) > 0:
+			b.Notes = append(b.Notes, "an end that you did not name is only the best match for its words")
+			return ofGoal
+		case isSure:
+			b.Notes = append(b.Notes, "no call path found to the best matches; a function's name at each end asks for one exactly")
+			return ofGoal
+		}
+		return hits
 	}
 	if !speaksOfFlow().MatchString(b.Query) {
 		return hits

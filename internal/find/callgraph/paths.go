@@ -77,16 +77,13 @@ func nesting(e Edge) int {
 	return len(line) - len(bytes.TrimLeft(line, " \t"))
 }
 
-// Surest is Paths for a caller that needs no shortest one. It tries the paths with few guesses first, which costs less.
+// Surest is Paths for a caller that needs no shortest one. It makes no wild guess, and costs less.
 func (g *Graph) Surest(from, to []Node, limit Work) Route {
 	const short = 6 // hops; a longer chain of direct calls may well be a detour around an interface
 	if plain := g.search(from, to, min(limit, 2*Glance), direct); len(plain.Paths) > 0 && len(plain.Paths[0]) <= short {
 		return plain
 	}
-	if surer := g.search(from, to, limit, wary); len(surer.Paths) > 0 {
-		return surer
-	}
-	return g.search(from, to, limit/4, bold)
+	return g.search(from, to, limit, wary)
 }
 
 // Paths searches for the shortest call paths from some nodes to others, from both ends at

@@ -39,10 +39,13 @@ func Code(ctx context.Context, view *source.View, request Request) (*Result, err
 	if request.Meaning != nil {
 		result.Action = ActionSemantic
 	}
-	if issue.IsPasted(request.Query) || request.Meaning == nil && issue.IsSummary(request.Query) {
+	if !request.IsDescription && (issue.IsPasted(request.Query) || request.Meaning == nil && issue.IsSummary(request.Query)) {
 		return result, rankPasted(ctx, view, request, result)
 	}
 	r := &ranker{Ranking: cmp.Or(request.Ranking, &DefaultRanking), view: view, request: request}
+	if request.IsDescription {
+		r.Ranking = forFunctions(*r.Ranking)
+	}
 	r.query = parseQuery(request.Query, r.Ranking)
 	r.weigh()
 	wanted := request.wanted()

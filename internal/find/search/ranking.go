@@ -29,9 +29,8 @@ var DefaultRanking = Ranking{
 	Test: 0.5, Vendored: 0.5, Example: 0.4, Prose: 0.3, Shim: 0.3, Member: 0.4, Repeat: 0.45,
 }
 
-// FunctionRanking is for a function's description: only source counts, and one file may have all the best hits.
-func FunctionRanking() *Ranking {
-	r := DefaultRanking
+// forFunctions suits a function's description: only source counts, and one file may have all the best hits.
+func forFunctions(r Ranking) *Ranking {
 	r.Test, r.Vendored, r.Example, r.Prose, r.Repeat = 0.9, 0.9, 0.9, 0.9, 0.1
 	return &r
 }

@@ -25,13 +25,15 @@ const DefaultTopK = 3
 
 // Request is one search.
 type Request struct {
-	Query   string
-	TopK    int
-	Scope   glob.Pattern
-	Explain bool
-	Ranking *Ranking       // nil for the default
-	Imports *imports.Cache // for a pasted issue; nil works, but keeps nothing
-	Meaning Meaning        // nil for words alone
+	Query string
+	// IsDescription says that Query tells what one function does, however it reads.
+	IsDescription bool
+	TopK          int
+	Scope         glob.Pattern
+	Explain       bool
+	Ranking       *Ranking       // nil for the default
+	Imports       *imports.Cache // for a pasted issue; nil works, but keeps nothing
+	Meaning       Meaning        // nil for words alone
 	// LeastHits asks for more runners-up, so that there are this many hits in all.
 	LeastHits int
 	Grep
