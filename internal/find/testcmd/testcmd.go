@@ -280,21 +280,6 @@ func (f testFile) pythonTest() (run, []string) {
 	return command, ids
 }
 
-func (f testFile) javascriptRunner(folder string) string {
-	own, _ := f.view.Unfiltered().Text(path.Join(folder, "package.json"))
-	top, _ := f.view.Unfiltered().Text("package.json")
-	for _, evidence := range [][]byte{f.Text, own, top} {
-		for _, runner := range [][2]string{
-			{"node:test", "node --test"}, {"vitest", "npx vitest run"}, {"@playwright/test", "npx playwright test"}, {"jest", "npx jest"}, {"mocha", "npx mocha"},
-		} {
-			if bytes.Contains(evidence, []byte(runner[0])) {
-				return runner[1]
-			}
-		}
-	}
-	return "node --test"
-}
-
 // folderWith is the nearest folder above the file with one of some manifests, else the root.
 func (f testFile) folderWith(manifests ...string) string {
 	folder := path.Dir(f.Path)

@@ -195,7 +195,7 @@ func (c *check) runOne(ctx context.Context, view *source.View, command testcmd.C
 }
 
 // runner matches the part of a command that starts its runner.
-var runner = regexp.MustCompile(`^(?:go test|\S+ (?:-m \w+|manage\.py test)|cargo test(?: --lib| --tests| --test \S+)?|npx vitest run|npx \w+|node --test|mvn test)`)
+var runner = regexp.MustCompile(`^(?:go test|\S+ (?:-m \w+|manage\.py test)|cargo test(?: --lib| --tests| --test \S+)?|npx vitest run|npx \w+|npm test --silent -- \S+|node --test|mvn test)`)
 
 func (c *check) describe(view *source.View, command testcmd.Command, found testlog.Failure) Failure {
 	const around = 2
