@@ -109,7 +109,10 @@ func (p Planner) recheck(one *renaming, before *binding.Resolver, after *draft) 
 	for _, use := range search.Uses {
 		old, _ := after.before(use.Path, use.Start)
 		if !isOwn(use.Path, use.Start) {
-			err = p.checkBystander(one, before, use, old)
+			// A key that may stand for any member of its name makes a possible use of each, though they still mean their own.
+			if use.Certainty == binding.Certain || !slices.ContainsFunc(after.At(after.File(use.Path), use.Start), func(m binding.Meaning) bool { return m.Certain }) {
+				err = p.checkBystander(one, before, use, old)
+			}
 		} else if rival, found := after.Rival(use); found {
 			err = fmt.Errorf("at %s, %s already means %s", p.at(after.Resolver, use.Path, use.Start), one.To, p.describe(rival))
 		} else if use.Certainty == binding.Certain {
