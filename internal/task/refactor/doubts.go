@@ -20,6 +20,7 @@ import (
 	"pith/internal/find/binding"
 	"pith/internal/find/imports"
 	"pith/internal/find/references"
+	"pith/internal/find/symbol"
 )
 
 // doubts says what may still depend on the old name, beyond the possible uses.
@@ -52,7 +53,7 @@ func (p Planner) doubts(one *renaming) (doubts []string) {
 			lookups = append(lookups, p.where(r.Path, r.Line))
 		}
 	})
-	if lookups = append(lookups, visitors(resolver, target)...); len(lookups) > 0 {
+	if lookups = slices.Concat(lookups, visitors(resolver, target), p.listings(resolver, target)); len(lookups) > 0 {
 		doubts = append(doubts, fmt.Sprintf("check what may look %s up by name: %s", name, text.SomeOf(slices.Compact(lookups), mostNamed)))
 	}
 	// An autoloader finds a class by its file's name, but a require names the path.
@@ -156,6 +157,22 @@ func visitors(resolver *binding.Resolver, target binding.Definition) (names []st
 		}
 	}
 	return names
+}
+
+// listings gives the places that go through the members of a method's class by reflection.
+func (p Planner) listings(resolver *binding.Resolver, target binding.Definition) (places []string) {
+	owner := symbol.Name(strings.TrimSuffix(target.Qualified, "."+target.Name))
+	if dialect := syntax.Dialect(target.File.Outline.Language); dialect == nil || !dialect.Dynamic || !target.IsMember() || !decl.IsCallable(target.Kind) {
+		return nil
+	}
+	listing := regexp.MustCompile(fmt.Sprintf(`\b%s\.(?:\w+_)?methods\b|\b(?:dir|vars|getmembers|getOwnPropertyNames)\(\s*(?:\w+\.)*%[1]s\b`, regexp.QuoteMeta(owner)))
+	for _, holder := range resolver.FilesWith(owner) {
+		content, _ := resolver.View.Unfiltered().Text(holder) // a file that has just gone lists nothing
+		if at := listing.FindIndex(content); at != nil && imports.Family(resolver.View.Language(holder)) == target.File.Family {
+			places = append(places, p.where(holder, text.NewLines(content).At(at[0])))
+		}
+	}
+	return places
 }
 
 var wordStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([a-z])([A-Z])`) })
