@@ -347,14 +347,3 @@ func run(ids []BindingID, compare func(BindingID) int) []BindingID {
 	return ids[:sort.Search(len(ids), func(i int) bool { return compare(ids[i]) > 0 })]
 }
 
-// ScopeAt gives the innermost scope around an offset.
-func (f *File) ScopeAt(offset int) ScopeID {
-	best := FileScope
-	for id := FileScope + 1; int(id) < len(f.Scopes); id++ {
-		scope, around := &f.Scopes[id], &f.Scopes[best]
-		if int(scope.Start) <= offset && offset < int(scope.End) && scope.End-scope.Start <= around.End-around.Start {
-			best = id
-		}
-	}
-	return best
-}
