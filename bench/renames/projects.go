@@ -58,16 +58,16 @@ var projects = []project{
 	{language: "rust", name: "xml-rs", source: release("crates", "xml-rs", "0.8.25", ""), sampled: `^src/.*\.rs$`, judge: rustc()},
 	{language: "rust", name: "roxmltree", source: release("crates", "roxmltree", "0.20.0", ""), sampled: `^src/.*\.rs$`, judge: rustc("std", "positions")},
 	{language: "rust", name: "regex-syntax", source: release("crates", "regex-syntax", "0.8.5", ""), sampled: `^src/(ast/|hir/)?\w+\.rs$`, judge: rustc("std")},
-	{language: "cpp", name: "tinyxml2", source: debian("tinyxml2", ""), sampled: `^tinyxml2\.(h|cpp)$`, judge: cxx(`^(tinyxml2|xmltest)\.cpp$`)},
-	{language: "cpp", name: "yaml-cpp", source: debian("yaml-cpp", ""), sampled: `^(src|include)/.*\.(h|cpp)$`, judge: cxx(`^src/.*\.cpp$`), prepare: without("test", "util")},
-	{language: "cpp", name: "jsoncpp", source: debian("libjsoncpp", ""), sampled: `^(src/lib_json|include)/.*\.(h|cpp)$`, judge: cxx(`^src/lib_json/.*\.cpp$`)},
+	{language: "cpp", name: "tinyxml2", source: debian("tinyxml2"), sampled: `^tinyxml2\.(h|cpp)$`, judge: cxx(`^(tinyxml2|xmltest)\.cpp$`)},
+	{language: "cpp", name: "yaml-cpp", source: debian("yaml-cpp"), sampled: `^(src|include)/.*\.(h|cpp)$`, judge: cxx(`^src/.*\.cpp$`), prepare: without("test", "util")},
+	{language: "cpp", name: "jsoncpp", source: debian("libjsoncpp"), sampled: `^(src/lib_json|include)/.*\.(h|cpp)$`, judge: cxx(`^src/lib_json/.*\.cpp$`)},
 	{language: "csharp", name: "pythonnet", source: release("pypi", "pythonnet", "3.0.5", "src/runtime"), sampled: `\.cs$`, judge: csc, prepare: withNullAttribute},
 	{language: "python", name: "click", source: release("pypi", "click", "8.1.8", ""), sampled: `^src/.*\.py$`, judge: pytest},
 	{language: "python", name: "sqlparse", source: release("pypi", "sqlparse", "0.5.3", ""), sampled: `^sqlparse/.*\.py$`, judge: pytest},
 	{language: "python", name: "mistune", source: release("pypi", "mistune", "3.0.2", ""), sampled: `^src/.*\.py$`, judge: pytest},
 	{language: "python", name: "tomlkit", source: release("pypi", "tomlkit", "0.13.2", ""), sampled: `^tomlkit/.*\.py$`, judge: pytest, prepare: without("tests/test_toml_spec_tests.py", "tests/test_toml_tests.py")},
 	{language: "ruby", name: "minitest", source: bundledGem("minitest-5.15.0"), sampled: `^lib/.*\.rb$`, judge: minitest},
-	{language: "ruby", name: "mustache", source: debian("ruby-mustache", ""), sampled: `^lib/.*\.rb$`, judge: minitest, prepare: withoutCoverage},
+	{language: "ruby", name: "mustache", source: debian("ruby-mustache"), sampled: `^lib/.*\.rb$`, judge: minitest, prepare: withoutCoverage},
 	components("vue", "vitepress", "1.6.3", "dist/client/theme-default"),
 	components("svelte", "carbon-components-svelte", "0.85.2", "src"),
 }
@@ -76,8 +76,8 @@ func release(registry, name, version, folder string) func() string {
 	return func() string { return filepath.Join(fetch.Release(registry, name, version), folder) }
 }
 
-func debian(name, folder string) func() string {
-	return func() string { return filepath.Join(fetch.DebianSource(name), folder) }
+func debian(name string) func() string {
+	return func() string { return fetch.DebianSource(name) }
 }
 
 // bundledGem is one of those that come with Debian's Ruby.

@@ -54,7 +54,8 @@ func endsOf(question string, named []*name) (from, goal string, isSure bool) {
 // path. A second that ranks as well gets a branch, as words alone cannot choose.
 func (b *builder) followDescribed(named []*name, from, goal string, hits []search.Hit) []search.Hit {
 	const mostStarts, mostGoals, near = 3, 8, 0.8
-	start, goals := &name{}, hits
+	start := &name{}
+	var goals []search.Hit
 	if len(named) > 0 && !strings.Contains(from, named[0].written) {
 		goals = []search.Hit{{Path: named[0].places[0].Path, Start: named[0].places[0].Start, End: named[0].places[0].End, Symbol: named[0].places[0].Symbol, Kind: decl.Function}}
 		named = nil
