@@ -346,4 +346,3 @@ func run(ids []BindingID, compare func(BindingID) int) []BindingID {
 	ids = ids[start:]
 	return ids[:sort.Search(len(ids), func(i int) bool { return compare(ids[i]) > 0 })]
 }
-
