@@ -43,6 +43,17 @@ func once(t testing.TB, root, state string) *Snapshot {
 	return snapshot(t, x)
 }
 
+func TestAPageWithBundledScriptsCountsAsGenerated(t *testing.T) {
+	script := "<script>" + strings.Repeat("function a(b){return b};", 100) + "</script>\n"
+	root := testkit.Tree(t, map[string]string{"bundled.html": strings.Repeat(script, 200), "written.html": strings.Repeat("<p>Some prose.</p>\n", 20_000)})
+	s := once(t, root, t.TempDir())
+	for path, want := range map[string]bool{"bundled.html": true, "written.html": false} {
+		if file, found := s.File(path); !found || file.Generated != want {
+			t.Errorf("%s: indexed %v, generated %v", path, found, file.Generated)
+		}
+	}
+}
+
 var vocabulary = []string{"alphaCart", "betaCart", "gammaSum", "deltaSum"}
 
 // describe is all that a search could learn from a snapshot.

@@ -110,7 +110,7 @@ func (r *reader) read(file *record) {
 		*file = old
 		return
 	}
-	if isGenerated(content) {
+	if isGenerated(content) || isBundledPage(file.path, content) {
 		file.flags |= generated
 	}
 	if r.wants != nil && !r.wants(content) {

@@ -29,7 +29,7 @@ type flags uint8
 
 const (
 	racy      flags = 1 << iota // read so soon after a write that the stamp proves nothing
-	generated                   // says at its top that a program wrote it
+	generated                   // says at its top that a program wrote it, or is a bundled page
 	oddCase                     // holds one of oddCaseLetters
 	named                       // was asked for by name, so secrets in it do not keep it out
 )
@@ -63,6 +63,12 @@ func isMinified(name string, text []byte) bool {
 			len(text) > leastSize && len(text)/(bytes.Count(text, []byte{'\n'})+1) > longLine
 	}
 	return false
+}
+
+// isBundledPage reports a web page with minified scripts in it. Its markup may matter, so it is indexed.
+func isBundledPage(name string, text []byte) bool {
+	const leastSize, longLine = 256 << 10, 200
+	return path.Ext(name) == ".html" && len(text) > leastSize && len(text)/(bytes.Count(text, []byte{'\n'})+1) > longLine
 }
 
 func isGenerated(text []byte) bool {

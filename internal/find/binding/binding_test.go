@@ -186,6 +186,8 @@ func FuzzEveryName(f *testing.F) {
 				t.Errorf("%s lies at %d-%d", m.Name, m.Start, m.End)
 			}
 		}
-		r.Callees(Definition{File: file}, true)
+		if _, _, err := r.Callees(Definition{File: file}, true); err != nil {
+			t.Fatal(err)
+		}
 	})
 }

@@ -91,11 +91,12 @@ type DeadEnd struct {
 // Callees gives the edges that start in a definition's text, in order, with any role but
 // Declared. Its own variables and parameters are left out. With guess, each call also has
 // possible edges to all that overrides its callee, and one on an unknown receiver to each
-// member of that name. That parses every file that declares one.
-func (r *Resolver) Callees(from Definition, guess bool) (edges []Edge, ends []DeadEnd) {
+// member of that name. That parses every file that declares one, so a name that too many
+// files hold is not guessed at: the other edges then come with ErrLimit.
+func (r *Resolver) Callees(from Definition, guess bool) (edges []Edge, ends []DeadEnd, err error) {
 	u := r.unitOf(from.File)
 	if u == nil {
-		return nil, nil
+		return nil, nil, nil
 	}
 	start, end := 0, len(from.File.Text)
 	if from.Symbol != nil {
@@ -108,7 +109,11 @@ func (r *Resolver) Callees(from Definition, guess bool) (edges []Edge, ends []De
 		}
 		edge, known := Edge{From: from, Offset: int(use.Start), Line: from.File.Lines.At(int(use.Start))}, len(edges)
 		res := r.resolve(u, ref)
-		for _, callee := range r.calleesOf(u, ref, res, guess) {
+		isCommon := guess && r.isTooCommon(u, use, res)
+		if isCommon {
+			err = ErrLimit
+		}
+		for _, callee := range r.calleesOf(u, ref, res, guess && !isCommon) {
 			isOwn := callee.u == u && start <= int(callee.site().Start) && int(callee.site().Start) < end
 			if edge.To = r.definition(callee.def); edge.To.File != nil && (!isOwn || callee.isCallable()) && (!callee.isLocal() || callee.isCallable() || callee.isType()) {
 				edge.Role, edge.Certain, edge.Dispatch = roleOf(use, callee.def), callee.certain, callee.dispatch
@@ -119,7 +124,28 @@ func (r *Resolver) Callees(from Definition, guess bool) (edges []Edge, ends []De
 			ends = append(ends, DeadEnd{u.Name(use.Name), edge.Offset, edge.Line, len(res.found) == 0 && !res.others.isUnknown()})
 		}
 	}
-	return edges, ends
+	return edges, ends, err
+}
+
+// isTooCommon reports whether a guess at a member would look at more files than Limit allows.
+func (r *Resolver) isTooCommon(u *unit, use *facts.Expr, res resolution) bool {
+	// Even the shortest walk can afford this many, and they are enough for any name in a small project.
+	const alwaysAllowed = 150
+	if r.Limit == 0 || !use.IsName() {
+		return false
+	}
+	most := max(r.Limit, alwaysAllowed)
+	holders := func() []string { return r.filesNaming(u.dialect, u.Name(use.Name)) }
+	return isGuessedByName(use, res) && len(holders()) > most ||
+		slices.ContainsFunc(res.found, func(b bound) bool { return mayBeOverridden(b.def, u, use) && len(r.reachOf(b.def, holders())) > most })
+}
+
+func mayBeOverridden(d def, u *unit, use *facts.Expr) bool {
+	return d.isMember() && (d.isCallable() || d.kind() == facts.Property || u.dialect.Dynamic) && (u.Exprs[use.Of].Op != facts.OpSuper || u.dialect.Dynamic)
+}
+
+func isGuessedByName(use *facts.Expr, res resolution) bool {
+	return use.Op == facts.OpMember && use.Flags&facts.Implied == 0 && slices.ContainsFunc(res.others, func(v value) bool { return v.kind != moduleValue })
 }
 
 type callee struct {
@@ -151,7 +177,7 @@ func (r *Resolver) calleesOf(u *unit, ref facts.Ref, res resolution, guess bool)
 				}
 			}
 		}
-		if guess && b.isMember() && (b.isCallable() || b.kind() == facts.Property || u.dialect.Dynamic) && (u.Exprs[use.Of].Op != facts.OpSuper || u.dialect.Dynamic) {
+		if guess && mayBeOverridden(b.def, u, use) {
 			for _, other := range r.namesakesOf(b.def) {
 				if isRun := other.isCallable() || other.kind() == facts.Property || b.kind() != facts.Variable; isRun && (r.implements(other, b.def) <= Possible || u.dialect.Dynamic && r.meets(b.def, other) == Certain) {
 					add(callee{other, false, true})
@@ -159,7 +185,7 @@ func (r *Resolver) calleesOf(u *unit, ref facts.Ref, res resolution, guess bool)
 			}
 		}
 	}
-	if !guess || use.Op != facts.OpMember || use.Flags&facts.Implied != 0 || !slices.ContainsFunc(res.others, func(v value) bool { return v.kind != moduleValue }) {
+	if !guess || !isGuessedByName(use, res) {
 		return callees
 	}
 	for _, other := range r.namesakes(u, u.Name(use.Name), r.filesNaming(u.dialect, u.Name(use.Name))) {

@@ -189,7 +189,7 @@ func (r *Resolver) directSubtypes(v value) []value {
 
 // namesakes gives the members that have a name, in all of a family's files.
 func (r *Resolver) namesakes(from *unit, name string, paths []string) (found []def) {
-	for _, u := range r.unitsOf(paths, from.family, r.mayDeclare(name, false)) {
+	for _, u := range r.unitsDeclaring(paths, from.family, name, false) {
 		for _, id := range u.named(name, 0) {
 			if d := (def{u, id}); d.isMember() {
 				found = append(found, d)

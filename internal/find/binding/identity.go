@@ -178,7 +178,7 @@ func (r *Resolver) declaredIn(c container, name string) []def {
 		} else if c.word != "" && len(paths) > 0 {
 			paths = intersection(paths, r.filesNaming(c.home.dialect, c.word))
 		}
-		units := r.unitsOf(paths, c.home.family, r.mayDeclare(name, !c.isType))
+		units := r.unitsDeclaring(paths, c.home.family, name, !c.isType)
 		if !slices.Contains(units, c.home) {
 			units = append(units, c.home)
 		}

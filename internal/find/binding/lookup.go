@@ -465,7 +465,7 @@ func (r *Resolver) includedNamespace(q query) string {
 	known := remember(&r.memos, &r.namespaces, nameInUnit{u: q.from, name: q.name}, nil, func() (known []string) {
 		included := r.includes(q.from)
 		paths := slices.DeleteFunc(slices.Clone(r.FilesWith(q.name)), func(file string) bool { return !included[file] })
-		for _, u := range append(r.unitsOf(paths, q.from.family, r.mayDeclare(q.name, true)), q.from) {
+		for _, u := range append(r.unitsDeclaring(paths, q.from.family, q.name, true), q.from) {
 			for _, scope := range u.Scopes {
 				if around, _, found := strings.Cut("."+u.Name(scope.Name)+".", "."+q.name+"."); found && !slices.Contains(known, around) {
 					known = append(known, around)
@@ -503,7 +503,7 @@ func (r *Resolver) inPrelude(q query) (m meaning) {
 
 func (r *Resolver) globals(q query) []def {
 	all := remember(&r.memos, &r.contents, nameIn{q.from.family + "*", q.name}, nil, func() (found []def) {
-		for _, u := range r.unitsOf(r.FilesWith(q.name), q.from.family, r.mayDeclare(q.name, true)) {
+		for _, u := range r.unitsDeclaring(r.FilesWith(q.name), q.from.family, q.name, true) {
 			for _, id := range u.named(q.name, 0) {
 				if d := (def{u, id}); d.has(facts.Global) {
 					found = append(found, d)

@@ -89,7 +89,7 @@ func (r *Resolver) packageHome(files []string, q query) *unit {
 	if isBeside {
 		holders = r.filesIn(q.name, folder)
 	}
-	for _, u := range r.unitsOf(holders, family, r.mayDeclare(q.name, true)) {
+	for _, u := range r.unitsDeclaring(holders, family, q.name, true) {
 		if name := u.Name(u.Package); name != "main" && (!isBeside || name != q.from.Name(q.from.Package)) {
 			return u
 		}

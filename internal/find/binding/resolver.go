@@ -263,8 +263,27 @@ func (r *Resolver) unitsHolding(paths []string, family, name string, covered map
 	})
 }
 
+// unitsDeclaring is unitsOf for the search of a name's declarations. atTop says that the name is no type's member.
+func (r *Resolver) unitsDeclaring(paths []string, family, name string, atTop bool) []*unit {
+	mayDeclare := r.mayDeclare(name, atTop)
+	if atTop {
+		// An outline is a small part of the size of a file's facts, so it is asked first even where those are cached.
+		paths = slices.Clone(paths)
+		_ = parallel.Each(r.ctx, len(paths), func(i int) error { // fails only once the call is cancelled
+			file, language := paths[i], syntax.Detect(paths[i], nil)
+			_, isLoaded := r.units[file]
+			if _, edited := r.texts[file]; !isLoaded && !edited && syntax.IsScanned(language) && imports.Family(language) == family && !mayDeclare(file, language) {
+				paths[i] = ""
+			}
+			return nil
+		})
+		paths = slices.DeleteFunc(paths, func(file string) bool { return file == "" })
+	}
+	return r.unitsOf(paths, family, mayDeclare)
+}
+
 // mayDeclare gives a test that is far quicker than parsing, and false only for a
-// file that does not declare a name. atTop says that the name is no type's member.
+// file that does not declare a name.
 func (r *Resolver) mayDeclare(name string, atTop bool) func(file, language string) bool {
 	return func(file, language string) bool {
 		dialect := syntax.Dialect(language)

@@ -178,11 +178,12 @@ func (g *Graph) isHidden(n Node) bool { return g.resolver.View.Overlays.Hidden(n
 type meter struct {
 	*Graph
 	end    int
+	widest int // the most work for one search
 	ranOut bool
 }
 
 func (g *Graph) meter(limit Work) *meter {
-	return &meter{Graph: g, end: g.resolver.Work() + g.words + int(limit)}
+	return &meter{Graph: g, end: g.resolver.Work() + g.words + int(limit), widest: int(limit)}
 }
 
 func (m *meter) left() int { return m.end - m.resolver.Work() - m.words }
@@ -194,7 +195,7 @@ func (m *meter) within(ask func() error) {
 		return
 	}
 	outer := m.resolver.Limit
-	m.resolver.Limit = m.left()
+	m.resolver.Limit = min(m.left(), m.widest)
 	m.words++ // so that a walk inside one file ends too
 	err := ask()
 	m.resolver.Limit = outer
@@ -222,10 +223,10 @@ func (m *meter) callees(n Node, guess bool) (edges []Edge, ends []binding.DeadEn
 			edges, err = m.wordCallees(n)
 			return err
 		}
-		if edges, ends = m.resolver.Callees(n, guess); guess {
+		if edges, ends, err = m.resolver.Callees(n, guess); guess {
 			edges = append(edges, m.resolver.Callbacks(n)...)
 		}
-		return nil
+		return err
 	})
 	return edges, ends
 }

@@ -103,6 +103,21 @@ func TestCallersAndCallees(t *testing.T) {
 	}
 }
 
+func TestAGlanceMakesNoGuessAtACommonName(t *testing.T) {
+	files := map[string]string{"use.py": "def helper(): pass\ndef use(x):\n    helper()\n    x.close()\n"}
+	for i := range 160 {
+		files[fmt.Sprintf("m%d.py", i)] = fmt.Sprintf("class C%d:\n    def close(self): pass\n", i)
+	}
+	g, named := graphOf(t, files)
+	brief := g.Callees(named("use")[0], true, 10)
+	if expect(t, spell(brief.Calls()), "use:3>helper"); brief.Complete {
+		t.Error("the answer does not say that guesses were left out")
+	}
+	if whole := g.Callees(named("use")[0], true, Thorough); len(whole.Calls()) != 161 || !whole.Complete {
+		t.Errorf("got %d calls, complete: %v", len(whole.Calls()), whole.Complete)
+	}
+}
+
 func TestPaths(t *testing.T) {
 	g, named := graphOf(t, shop)
 	for _, c := range [][3]string{

@@ -83,6 +83,9 @@ func (g *Graph) Surest(from, to []Node, limit Work) Route {
 	if plain := g.search(from, to, min(limit, 2*Glance), direct); len(plain.Paths) > 0 && len(plain.Paths[0]) <= short {
 		return plain
 	}
+	if route := g.search(from, to, limit, narrow); len(route.Paths) > 0 || route.Complete || limit <= Glance {
+		return route
+	}
 	return g.search(from, to, limit, wary)
 }
 
@@ -114,6 +117,9 @@ func isGuess(e Edge) bool { return !e.Certain && !e.Dispatch && !e.Callback }
 
 func (g *Graph) search(from, to []Node, limit Work, daring daring) Route {
 	s := pathSearch{meter: g.meter(limit), forward: newSide(from), backward: newSide(to), daring: daring}
+	if daring == narrow {
+		s.widest = int(Glance)
+	}
 	s.avoidsTests = !slices.ContainsFunc(slices.Concat(from, to), inTests)
 	// Callbacks are found only forwards, so a backward search that dies out proves nothing.
 	for len(s.forward.frontier) > 0 && len(s.Paths) == 0 && s.left() > 0 && g.ctx.Err() == nil {
@@ -142,6 +148,7 @@ type daring int
 
 const (
 	direct daring = iota // no guess, override or callback, whose targets may lie in any file and so cost most
+	narrow               // as wary, but not by a name that very many files hold: Close or String joins any two functions
 	wary                 // a guess only where nothing else has the name, or it surely leads to the goal
 	bold                 // all
 )
@@ -166,7 +173,7 @@ func (s *pathSearch) stepOn() {
 			if depth, isKnown := s.backward.depth[idOf(edge.To)]; !edge.IsCall() && (!isKnown || depth > 0) {
 				continue
 			}
-			if _, leadsOn := s.backward.depth[idOf(edge.To)]; s.daring == wary && isGuess(edge) && !leadsOn && slices.ContainsFunc(edges, func(e Edge) bool { return e.Offset == edge.Offset && idOf(e.To) != idOf(edge.To) }) {
+			if _, leadsOn := s.backward.depth[idOf(edge.To)]; s.daring < bold && isGuess(edge) && !leadsOn && slices.ContainsFunc(edges, func(e Edge) bool { return e.Offset == edge.Offset && idOf(e.To) != idOf(edge.To) }) {
 				continue
 			}
 			if s.avoidsTests && inTests(edge.To) {
@@ -192,6 +199,7 @@ func (s *pathSearch) stepBack() {
 	var next []Node
 	// A common name is left for the forward search to find, and so is no gap in the answer.
 	part := s.Graph.meter(Work(s.left() / 4))
+	part.widest = s.widest
 	for _, n := range s.backward.frontier {
 		for _, edge := range part.callers(n) {
 			if onlyNames(edge) || s.avoidsTests && inTests(edge.From) || s.daring < bold && isGuess(edge) || !edge.IsCall() && s.backward.depth[idOf(n)] > 0 || s.isHidden(edge.From) {
