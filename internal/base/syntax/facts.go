@@ -17,7 +17,7 @@ import (
 const factsVersion = 8
 
 const (
-	maxFactsInMemory = 96 << 20
+	maxFactsInMemory = 64 << 20
 	maxFactsOnDisk   = 512 << 20
 )
 

@@ -35,11 +35,14 @@ func (b *builder) named(hits []search.Hit) (names []name) {
 	}
 	// Among names, a plain word is one too.
 	b.isList = !slices.ContainsFunc(fields, search.IsFiller) && 2*count(fields, func(field string) bool { return looksLikeCode(field, false) }) >= len(fields)
+	from, goal, _ := endsOf(b.Query, nil)
 	for i, field := range fields {
 		written := strings.TrimSuffix(strings.Trim(field, "`'\"()[]<>?!.:-→"), "'s")
 		written, _, _ = strings.Cut(written, "(")
 		isKnown := slices.ContainsFunc(names, func(other name) bool { return other.written == written })
-		if written == "" || isKnown || !b.isList && !looksLikeCode(field, i == 0 || strings.HasSuffix(fields[i-1], ".")) {
+		// So is one that is a whole end of a flow, with no article: "how does render reach flush".
+		isEnd := (written == from || written == goal) && (i == 0 || !slices.Contains([]string{"a", "an", "the"}, strings.ToLower(fields[i-1])))
+		if written == "" || isKnown || !b.isList && !isEnd && !looksLikeCode(field, i == 0 || strings.HasSuffix(fields[i-1], ".")) {
 			continue
 		}
 		if len(names) == mostNames {
