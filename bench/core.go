@@ -24,7 +24,7 @@ func runCore(r *rig.Rig, _ []string) error {
 	tree := r.GoTree()
 	r.Pith()
 	r.SpeedHeader()
-	r.Speed("From spawning a server with no index to the answer for a name", rig.Median(firstLookUps(r, tree, identifiers[:11])), 2.5)
+	measureFirstLookUps(r, tree, identifiers[:11], 2.5)
 	cold := firstAnswers(r, tree, 7)
 	r.Speed("First ranked answer with no index, brief, whole process", rig.Median(timesOf(cold)), 8)
 	var indexed struct{ Bytes int64 }
@@ -65,19 +65,22 @@ func firstAnswers(r *rig.Rig, tree string, count int) []rig.Ran {
 	})
 }
 
-// firstLookUps gives each name a new server with no index, and times both.
-func firstLookUps(r *rig.Rig, tree string, names []string) (times []time.Duration) {
-	for _, name := range names {
-		rig.Must(os.RemoveAll(rig.StateDir(tree)))
-		start := time.Now()
-		server := r.Serve(tree)
-		reply, _ := server.Call("search", map[string]any{"query": name})
-		times = append(times, time.Since(start))
-		if server.Close(); !strings.Contains(reply, name) {
-			rig.Must(fmt.Errorf("no answer for %s: %s", name, reply))
+// measureFirstLookUps gives each name a new server with no index, and times both.
+func measureFirstLookUps(r *rig.Rig, tree string, names []string, target float64) {
+	for _, way := range []struct{ tool, argument string }{{"find_symbol", "name_path"}, {"search", "query"}} {
+		var times []time.Duration
+		for _, name := range names {
+			rig.Must(os.RemoveAll(rig.StateDir(tree)))
+			start := time.Now()
+			server := r.Serve(tree)
+			reply, _ := server.Call(way.tool, map[string]any{way.argument: name})
+			times = append(times, time.Since(start))
+			if server.Close(); !strings.Contains(reply, name) {
+				rig.Must(fmt.Errorf("no answer for %s: %s", name, reply))
+			}
 		}
+		r.Speed("From spawning a server with no index to `"+way.tool+"`'s answer for a name", rig.Median(times), target)
 	}
-	return times
 }
 
 // memoryOfMixedCalls starts with no index, and asks each of the reading tools in turn.

@@ -35,7 +35,7 @@ func runLinux(r *rig.Rig, args []string) error {
 	serving := max(l.servingMemory, server.Close())
 
 	r.SpeedHeader()
-	r.Speed("From spawning a server with no index to the answer for a name", rig.Median(firstLookUps(r, tree, kernelIdentifiers[:5])), 3)
+	measureFirstLookUps(r, tree, kernelIdentifiers[:5], 3)
 	r.Speed("First ranked answer with no index, brief, whole process", l.first, 12)
 	r.Speed("Served search, brief, median of 20 questions", l.served, 1.0/20)
 	r.Speed("Served search, brief, median of 20 identifiers", byName, 1.0/20)

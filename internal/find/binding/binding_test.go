@@ -3,7 +3,6 @@ package binding
 import (
 	"flag"
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -145,23 +144,20 @@ func describe(meanings ...Meaning) string {
 }
 
 var (
-	showRoot = flag.String("root", "", "the project for TestShow")
-	showFile = flag.String("file", "", "the file in it whose names TestShow prints")
+	showRoot = flag.String("root", "../../../examples/shop", "the project for TestShow")
+	showFile = flag.String("file", "cart/cart.go", "the file in it whose names TestShow prints")
 )
 
 // TestShow is for those who write an extractor. It prints what each name in a real file means.
 func TestShow(t *testing.T) {
-	if *showRoot == "" {
-		t.Skip("give -root and -file")
-	}
 	r := New(t.Context(), viewkit.Of(t, *showRoot), new(imports.Cache))
 	file := r.File(*showFile)
 	if file == nil || !r.HasFacts(file) {
 		t.Fatal("the file cannot be read, or has no facts")
 	}
-	fmt.Fprintln(os.Stdout, "partial:", r.unitOf(file).Partial)
+	t.Log("partial:", r.unitOf(file).Partial)
 	for _, m := range r.Between(file, 0, len(file.Text)) {
-		fmt.Fprintf(os.Stdout, "%d\t%s\t%s\n", file.Lines.At(m.Start), m.Name, describe(m))
+		t.Logf("%d\t%s\t%s", file.Lines.At(m.Start), m.Name, describe(m))
 	}
 }
 

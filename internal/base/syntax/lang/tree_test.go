@@ -3,7 +3,6 @@ package lang
 import (
 	"cmp"
 	"flag"
-	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
@@ -11,14 +10,11 @@ import (
 	"pith/internal/base/words"
 )
 
-var treeOf = flag.String("tree", "", "the file whose syntax tree TestTree prints")
+var treeOf = flag.String("tree", "../testdata/examples/cart.py", "the file whose syntax tree TestTree prints")
 
 // TestTree is for those who write rules. It also runs the language's rules
 // for names in this process, where a panic shows its stack.
 func TestTree(t *testing.T) {
-	if *treeOf == "" {
-		t.Skip("give -tree")
-	}
 	text, err := os.ReadFile(*treeOf)
 	if err != nil {
 		t.Fatal(err)
@@ -32,7 +28,7 @@ func TestTree(t *testing.T) {
 			parser = cmp.Or(language.Names.Grammar, parser)
 		}
 		if code, rules, _ := language.code(text); parser != nil {
-			fmt.Println(parser.Tree(code, rules))
+			t.Log(parser.Tree(code, rules))
 		}
 		if language.Dialect != nil {
 			if _, err := language.Facts(text); err != nil {
