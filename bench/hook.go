@@ -56,7 +56,7 @@ func runHook(r *rig.Rig, _ []string) error {
 	measure("After a command of 500 lines", true, func() map[string]any { return commandEvent(500) })
 
 	// A hook that fails is silent, and would look quick.
-	history, _ := server.Call("edits", map[string]any{"action": "history"})
+	history, _ := server.Call("edits", map[string]any{"action": "history", "file": "net/http/cookie.go"})
 	restored, _ := server.Call("session", map[string]any{"action": "restore"})
 	if !strings.Contains(history, "cookie.go") || !strings.Contains(restored, "snapshot:") {
 		return fmt.Errorf("the hooks recorded nothing:\n%s%s", history, restored)

@@ -88,7 +88,7 @@ func looksLikeCode(field string, startsSentence bool) bool {
 func (b *builder) define(written string, hits []search.Hit) name {
 	const mostNamesakes = 4
 	found, _ := symbol.Find(b.ctx, b.view, symbol.Query{ // fails only once the call is cancelled
-		NamePath: written, Within: b.Scope, ExceptKinds: []string{decl.Heading, decl.Key, decl.Element, decl.Selector},
+		NamePath: written, Within: b.Scope, SkipBundles: true, ExceptKinds: []string{decl.Heading, decl.Key, decl.Element, decl.Selector},
 	})
 	matches := found.Matches
 	if own := slices.DeleteFunc(slices.Clone(matches), func(m symbol.Match) bool { return source.RoleOf(m.Path) != 0 }); len(own) > 0 {

@@ -28,6 +28,8 @@ type Query struct {
 	Kinds, ExceptKinds []string
 	// Titles also finds tests by their titles: in a search by substring, and else where nothing defines the name.
 	Titles bool
+	// SkipBundles passes over generated files that are costly to parse, for a caller that only guesses at names.
+	SkipBundles bool
 }
 
 // Match is a symbol's place in its file's outline.
@@ -80,7 +82,7 @@ func (p pattern) nearOwner(view *source.View, files []string) []string {
 func (p pattern) find(ctx context.Context, view *source.View, query Query, candidates []string) (Found, error) {
 	outlines := make([]*syntax.Outline, len(candidates))
 	err := parallel.Each(ctx, len(candidates), func(i int) error {
-		if query.Within.Match(candidates[i]) {
+		if query.Within.Match(candidates[i]) && (!query.SkipBundles || !isBundle(view, candidates[i])) {
 			outlines[i] = p.outline(ctx, view, candidates[i])
 		}
 		return nil
@@ -99,6 +101,15 @@ func (p pattern) find(ctx context.Context, view *source.View, query Query, candi
 	}
 	rank(view, p.name, found.Matches)
 	return found, nil
+}
+
+func isBundle(view *source.View, path string) bool {
+	file, _ := view.File(path)
+	if !file.Generated || syntax.IsScanned(view.Language(path)) {
+		return false
+	}
+	content, _ := view.Unfiltered().Text(path) // a file that cannot be read costs nothing
+	return syntax.IsCostly(path, content)
 }
 
 func (f Found) isEmpty() bool { return len(f.Matches) == 0 && f.Hidden == 0 }
