@@ -2,7 +2,7 @@ package peers
 
 import (
 	"fmt"
-	"strings"
+	"regexp"
 	"time"
 
 	"pith/bench/fetch"
@@ -22,7 +22,7 @@ func Flow(r *rig.Rig, _ []string) error {
 		reply := p.start(t).ask(question)
 		elapsed, named := time.Since(start), 0
 		for _, hop := range hops {
-			if strings.Contains(reply, hop+"(") {
+			if regexp.MustCompile(`\b` + hop + `\b`).MatchString(reply) {
 				named++
 			}
 		}

@@ -44,7 +44,8 @@
 //
 // A call that only looks for a literal asks for [Index.Preview] (preview.go). On a
 // large project with no index, that reads each file once, indexes the few that hold
-// the literal, and finds any other word by reading files again.
+// the literal, and finds any other word by reading files again. After three such
+// calls the next one waits for the index, so that a burst of them cannot starve it.
 //
 // # Saving and compacting
 //

@@ -31,6 +31,8 @@ type Index struct {
 	meter   meter
 	status  atomic.Pointer[Status]
 
+	previews atomic.Int32 // how many calls have asked for one
+
 	life context.Context
 	end  context.CancelFunc
 

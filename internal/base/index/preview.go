@@ -19,6 +19,8 @@ const (
 	previewFrom = 8 << 20
 	// mostScans is how many more times a preview reads the project before it waits for the index instead.
 	mostScans = 3
+	// mostPreviews is how many calls get one. Each holds up the index, which costs about as much as these together.
+	mostPreviews = 3
 )
 
 // Focus says which files a call needs indexed: those that hold Word, or else those that Wants.
@@ -50,7 +52,7 @@ type preview struct {
 // cover only the focus, so it cannot rank. Building the index waits until done is called.
 func (x *Index) Preview(ctx context.Context, forced []glob.Pattern, focus Focus) (_ *Snapshot, done func(), err error) {
 	done = func() {}
-	if !x.isFarOff() {
+	if !x.isFarOff() || x.previews.Add(1) > mostPreviews {
 		whole, err := x.Snapshot(ctx, forced)
 		return whole, done, err
 	}

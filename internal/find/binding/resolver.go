@@ -45,6 +45,8 @@ type Resolver struct {
 	work     int
 	// forRename: see ForRename.
 	forRename bool
+	// skipsTests: see SkipTests.
+	skipsTests bool
 	memos
 }
 
@@ -81,6 +83,17 @@ func (r *Resolver) WithTexts(texts map[string][]byte) *Resolver {
 	maps.Copy(edited.texts, r.texts)
 	maps.Copy(edited.texts, texts)
 	return edited
+}
+
+// SkipTests leaves test files out of every search until restore is called. They are
+// often most of what holds a name. What was worked out without them is then forgotten.
+func (r *Resolver) SkipTests() (restore func()) {
+	r.skipsTests = true
+	return func() {
+		r.skipsTests, r.memos = false, memos{}
+		clear(r.flows)
+		clear(r.borders)
+	}
 }
 
 // Work counts the files that were loaded, and each search of one. Those who ask many questions bound them by it.
@@ -212,6 +225,9 @@ func newUnit(file, language string, hash uint64, found *facts.File) *unit {
 // unitsOf loads the facts of some files in parallel. With a test, it passes over
 // those that would have to be parsed and fail it.
 func (r *Resolver) unitsOf(paths []string, family string, isWorthParsing func(file, language string) bool) []*unit {
+	if r.skipsTests {
+		paths = slices.DeleteFunc(slices.Clone(paths), source.IsTest)
+	}
 	units := make([]*unit, len(paths))
 	var missing []int
 	for i, file := range paths {

@@ -83,6 +83,9 @@ func (g *Graph) Surest(from, to []Node, limit Work) Route {
 	if plain := g.search(from, to, min(limit, 2*Glance), direct); len(plain.Paths) > 0 && len(plain.Paths[0]) <= short {
 		return plain
 	}
+	if !slices.ContainsFunc(slices.Concat(from, to), inTests) {
+		defer g.resolver.SkipTests()()
+	}
 	if route := g.search(from, to, limit, narrow); len(route.Paths) > 0 || route.Complete || limit <= Glance {
 		return route
 	}
@@ -166,8 +169,20 @@ func inTests(n Node) bool { return source.IsTest(n.File.Path) }
 
 func (s *pathSearch) stepOn() {
 	var next []Node
+	// The last step is the widest, and guesses are most of its cost. So they wait until plain calls have failed.
+	if s.daring == narrow || s.daring == wary {
+		next = s.expand(false)
+		if s.join(); len(s.Paths) > 0 {
+			return
+		}
+	}
+	s.forward.frontier = append(next, s.expand(s.daring > direct)...)
+}
+
+// expand gives the new nodes that the forward frontier calls.
+func (s *pathSearch) expand(guess bool) (next []Node) {
 	for _, n := range s.forward.frontier {
-		edges, ends := s.callees(n, s.daring > direct)
+		edges, ends := s.callees(n, guess)
 		for _, edge := range edges {
 			// The last hop may be any use, since what is sought may be a field or a type.
 			if depth, isKnown := s.backward.depth[idOf(edge.To)]; !edge.IsCall() && (!isKnown || depth > 0) {
@@ -192,7 +207,7 @@ func (s *pathSearch) stepOn() {
 			}
 		}
 	}
-	s.forward.frontier = next
+	return next
 }
 
 func (s *pathSearch) stepBack() {
