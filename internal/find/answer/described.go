@@ -98,7 +98,7 @@ func (b *builder) followDescribed(named []*name, from, goal string, hits []searc
 func (b *builder) pathTo(from, to []callgraph.Node, work callgraph.Work) []Hop {
 	const mostHops = 6
 	if paths := b.Graph.Surest(from, to, work).Paths; len(paths) > 0 && len(paths[0]) <= mostHops && !isFarFetched(paths[0]) && !paths[0][len(paths[0])-1].Callback {
-		return hopsOf(b.steered(paths[0]))
+		return hopsOf(b.steered(b.nearestToQuery(paths)))
 	}
 	return nil
 }

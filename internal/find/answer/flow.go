@@ -92,7 +92,7 @@ func (b *builder) join(earlier []*name, stop *name, work callgraph.Work) bool {
 			if isAsked := b.wantsPaths && (way == 0 || b.isList); !isAsked && slices.ContainsFunc(route.Paths[0], func(e callgraph.Edge) bool { return !e.Certain && !e.Dispatch }) {
 				continue
 			}
-			path := hopsOf(b.steered(route.Paths[0]))
+			path := hopsOf(b.steered(b.nearestToQuery(route.Paths)))
 			for _, end := range append(slices.Clone(group), stop) {
 				end.choose(path)
 			}
@@ -101,6 +101,22 @@ func (b *builder) join(earlier []*name, stop *name, work callgraph.Work) bool {
 		}
 	}
 	return false
+}
+
+// nearestToQuery chooses, among the paths that are as sure as the first, the one whose functions the query speaks of.
+func (b *builder) nearestToQuery(paths [][]callgraph.Edge) []callgraph.Edge {
+	said := words.Terms(b.Query)
+	fit := func(path []callgraph.Edge) int {
+		if callgraph.Guesses(path) > callgraph.Guesses(paths[0]) {
+			return -1
+		}
+		var terms []string
+		for _, edge := range path {
+			terms = append(terms, words.Terms(callgraph.Name(edge.To))...)
+		}
+		return count(terms, func(term string) bool { return slices.Contains(said, term) })
+	}
+	return slices.MaxFunc(paths, func(x, y []callgraph.Edge) int { return fit(x) - fit(y) })
 }
 
 // steered takes, at a call through an interface, the implementation that the code
