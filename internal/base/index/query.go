@@ -62,6 +62,20 @@ func (s *Snapshot) FilesAmong(identifier string, paths []string) []string {
 	return s.filesWith(identifier, paths, false)
 }
 
+// LikelyDeclarers is the files that seem to declare an identifier, sorted. It is only a guess.
+func (s *Snapshot) LikelyDeclarers(identifier string) (paths []string) {
+	if !s.preview.covers(identifier) {
+		return s.preview.whole().LikelyDeclarers(identifier)
+	}
+	for _, posting := range s.Postings(nil, Identifiers, identifier) {
+		if posting.Declared > 0 {
+			paths = append(paths, s.Path(int(posting.ID)))
+		}
+	}
+	slices.Sort(paths)
+	return paths
+}
+
 func (s *Snapshot) filesWith(identifier string, among []string, isAll bool) []string {
 	parts := strings.FieldsFunc(identifier, isSeparator)
 	parts = slices.DeleteFunc(parts, func(part string) bool { return part[0]-'0' < 10 && isNumber([]byte(part)) })

@@ -285,7 +285,7 @@ func (r *Resolver) seenFrom(candidates []def, q query) []def {
 			own = append(own, d)
 		case !isPrivate, dialect.Includes && r.includes(q.from)[d.u.path]:
 			seen = append(seen, d)
-		case dialect.Includes && d.kind() != facts.Import && !r.includes(d.u)[q.from.path] && len(r.Imports.Importers(d.u.path)) == 0:
+		case dialect.Includes && d.kind() != facts.Import && !r.Imports.IsIncluded(d.u.path) && (!r.Imports.IsIncluded(q.from.path) || !r.includes(d.u)[q.from.path]):
 			// Nothing includes its file, so no other can see it.
 		case dialect.Includes:
 			unseen = append(unseen, d) // whoever includes this file may have included that one first

@@ -281,6 +281,11 @@ func (r *Resolver) unitsHolding(paths []string, family, name string, covered map
 
 // unitsDeclaring is unitsOf for the search of a name's declarations. atTop says that the name is no type's member.
 func (r *Resolver) unitsDeclaring(paths []string, family, name string, atTop bool) []*unit {
+	// A bounded walk cannot look into each of the thousands of files that hold a name such as size_t.
+	const mostLookedInto = 1000
+	if r.Limit > 0 && len(paths) > mostLookedInto {
+		paths = intersection(paths, r.View.Index.LikelyDeclarers(name))
+	}
 	mayDeclare := r.mayDeclare(name, atTop)
 	if atTop {
 		// An outline is a small part of the size of a file's facts, so it is asked first even where those are cached.

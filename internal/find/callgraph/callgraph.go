@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 
 	"pith/internal/base/syntax"
 	"pith/internal/base/syntax/decl"
@@ -38,11 +39,20 @@ type Graph struct {
 	resolver *binding.Resolver
 	// words counts the files that were searched with no facts.
 	words int
+
+	filesWithIncludes func() int
 }
 
 // New gives the graph that a resolver sees.
 func New(ctx context.Context, resolver *binding.Resolver) *Graph {
-	return &Graph{ctx: ctx, resolver: resolver}
+	return &Graph{ctx: ctx, resolver: resolver, filesWithIncludes: sync.OnceValue(func() (count int) {
+		for _, path := range resolver.View.Index.Paths() {
+			if hasIncludes(syntax.Detect(path, nil)) {
+				count++
+			}
+		}
+		return count
+	})}
 }
 
 // Node gives that of a symbol in some outline of a file. It fails if the file has changed since.
@@ -180,10 +190,12 @@ type meter struct {
 	end    int
 	widest int // the most work for one search
 	ranOut bool
+
+	isThorough bool
 }
 
 func (g *Graph) meter(limit Work) *meter {
-	return &meter{Graph: g, end: g.resolver.Work() + g.words + int(limit), widest: int(limit)}
+	return &meter{Graph: g, end: g.resolver.Work() + g.words + int(limit), widest: int(limit), isThorough: limit >= Thorough}
 }
 
 func (m *meter) left() int { return m.end - m.resolver.Work() - m.words }
@@ -202,8 +214,22 @@ func (m *meter) within(ask func() error) {
 	m.ranOut = m.ranOut || errors.Is(err, binding.ErrLimit) || m.ctx.Err() != nil
 }
 
+// isOutOfReach rules out any but a thorough walk in a large C or C++ project. What a
+// name means there depends on all the headers, which take seconds to read.
+func (m *meter) isOutOfReach(n Node) bool {
+	const mostFiles = 1000
+	isOut := !m.isThorough && hasIncludes(n.File.Outline.Language) && m.filesWithIncludes() > mostFiles
+	m.ranOut = m.ranOut || isOut
+	return isOut
+}
+
+func hasIncludes(language string) bool {
+	dialect := syntax.Dialect(language)
+	return dialect != nil && dialect.Includes
+}
+
 func (m *meter) callers(n Node) (edges []Edge) {
-	if n.Symbol == nil || n.Name == "" || decl.IsTitled(n.Kind) {
+	if n.Symbol == nil || n.Name == "" || decl.IsTitled(n.Kind) || m.isOutOfReach(n) {
 		return nil
 	}
 	m.within(func() (err error) {
@@ -218,6 +244,9 @@ func (m *meter) callers(n Node) (edges []Edge) {
 }
 
 func (m *meter) callees(n Node, guess bool) (edges []Edge, ends []binding.DeadEnd) {
+	if m.isOutOfReach(n) {
+		return nil, nil
+	}
 	m.within(func() (err error) {
 		if !m.resolver.HasFacts(n.File) {
 			edges, err = m.wordCallees(n)

@@ -118,6 +118,18 @@ func TestAGlanceMakesNoGuessAtACommonName(t *testing.T) {
 	}
 }
 
+func TestOnlyAThoroughWalkEntersALargeCProject(t *testing.T) {
+	files := map[string]string{"till.c": "static int beep(void) { return 1; }\nint ring(void) { return beep(); }\n"}
+	for i := range 1000 {
+		files[fmt.Sprintf("include/h%d.h", i)] = "\n"
+	}
+	g, named := graphOf(t, files)
+	if brief := g.Callees(named("ring")[0], false, Glance); len(brief.All) > 0 || brief.Complete {
+		t.Errorf("a glance gave %+v", brief)
+	}
+	expect(t, spell(g.Callees(named("ring")[0], false, Thorough).Calls()), "ring:2>beep")
+}
+
 func TestPaths(t *testing.T) {
 	g, named := graphOf(t, shop)
 	for _, c := range [][3]string{

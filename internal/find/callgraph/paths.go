@@ -214,7 +214,7 @@ func (s *pathSearch) stepBack() {
 	var next []Node
 	// A common name is left for the forward search to find, and so is no gap in the answer.
 	part := s.Graph.meter(Work(s.left() / 4))
-	part.widest = s.widest
+	part.widest, part.isThorough = s.widest, s.isThorough
 	for _, n := range s.backward.frontier {
 		for _, edge := range part.callers(n) {
 			if onlyNames(edge) || s.avoidsTests && inTests(edge.From) || s.daring < bold && isGuess(edge) || !edge.IsCall() && s.backward.depth[idOf(n)] > 0 || s.isHidden(edge.From) {

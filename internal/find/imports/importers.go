@@ -1,6 +1,7 @@
 package imports
 
 import (
+	"path"
 	"slices"
 
 	"pith/internal/base/syntax"
@@ -35,6 +36,29 @@ func (r *Resolver) Importers(file string) []Importer {
 		}
 	}
 	return importers
+}
+
+// IsIncluded reports whether some file includes a C or C++ file. It costs little after the first time.
+func (r *Resolver) IsIncluded(file string) bool {
+	if r.includers == nil {
+		r.includers, r.included = map[string][]Importer{}, map[string]bool{}
+		relatives := r.ofFamily(Family(r.language(file)))
+		headers, _ := r.cache.skimAll(r.ctx, r.view, relatives) // fails only once the call is cancelled
+		for i, from := range relatives {
+			for j, statement := range headers[i].imports {
+				name := path.Base(statement.Path)
+				r.includers[name] = append(r.includers[name], Importer{from, headers[i].imports[j : j+1]})
+			}
+		}
+	}
+	isIncluded, known := r.included[file]
+	if !known {
+		isIncluded = slices.ContainsFunc(r.includers[path.Base(file)], func(by Importer) bool {
+			return slices.Contains(r.Files(by.Path, by.Statements[0]), file)
+		})
+		r.included[file] = isIncluded
+	}
+	return isIncluded
 }
 
 // Statements lists a file's imports by its outline, a page's links, and the components that Nuxt imports for it.

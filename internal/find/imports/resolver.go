@@ -94,6 +94,8 @@ type Resolver struct {
 	goPackages map[string][]string            // by folder
 	crates     map[string]*cargoManifest      // by folder
 	placed     map[string]map[string][]string // by Rust file, then by module
+	includers  map[string][]Importer          // by the last name in an #include
+	included   map[string]bool                // by file
 }
 
 type request struct {
