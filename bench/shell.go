@@ -13,7 +13,7 @@ func runShell(r *rig.Rig, _ []string) error {
 	r.SpeedHeader()
 	server := r.Serve(tree)
 	defer server.Close()
-	server.Call("search", map[string]any{"query": "ServeHTTP"}) // so that the first indexing is over
+	server.Call("search", map[string]any{"query": questions[0]}) // so that the first indexing is over
 	for _, command := range []struct{ about, line string }{
 		{"cannot write", "echo hello"},
 		{"may write", "uname"},

@@ -23,6 +23,8 @@ const (
 	// A name with more definitions, or in more files, names nothing in particular.
 	maxNamesakes = 3
 	maxHolders   = 300
+	// Past this many facts in one call, only the files that seem to declare a name are read for it.
+	manyFacts = 300
 )
 
 // Codebase is the code that facts are anchored to and checked against, for one call.
@@ -34,6 +36,7 @@ type Codebase struct {
 
 	documents   map[string]*source.Document
 	heldBytes   int
+	anchored    int               // facts
 	anchors     map[Anchor]string // the hash, or "" for what is not there
 	definitions map[string][]Anchor
 	only        map[string][]Anchor
@@ -113,6 +116,7 @@ func (g *Codebase) findAnchors(ctx context.Context, fact string) []Anchor {
 	if err != nil {
 		return nil
 	}
+	g.anchored++
 	var files, symbols []Anchor
 	var others []string
 	for _, name := range mentions(fact) {
@@ -192,7 +196,7 @@ func (g *Codebase) symbolsNamed(ctx context.Context, view *source.View, mention 
 		found = append(found, g.definedIn(ctx, file.Path, name)...)
 	}
 	if len(found) == 0 && isCode {
-		found = g.definedAnywhere(ctx, view, name)
+		found = g.definedAnywhere(ctx, view, name, g.anchored > manyFacts)
 	} else if len(found) == 0 && strings.ToLower(name) != name {
 		if _, known := g.only[name]; !known {
 			g.only[name] = g.definedOnce(ctx, view, name)
@@ -242,7 +246,7 @@ func (g *Codebase) definedIn(ctx context.Context, file, name string) (found []An
 }
 
 // definedAnywhere stops once there are too many definitions to be of use.
-func (g *Codebase) definedAnywhere(ctx context.Context, view *source.View, name string) []Anchor {
+func (g *Codebase) definedAnywhere(ctx context.Context, view *source.View, name string, guess bool) []Anchor {
 	found, known := g.definitions[name]
 	if known {
 		return found
@@ -253,7 +257,11 @@ func (g *Codebase) definedAnywhere(ctx context.Context, view *source.View, name 
 	}
 	last := parts[len(parts)-1]
 	holders := view.FilesWith(last)
-	if len(parts) > 1 && len(holders) > maxHolders {
+	const fewHolders = 5
+	if guess = guess && len(holders) > fewHolders; guess {
+		holders = view.Index.LikelyDeclarers(last)
+	}
+	if len(parts) > 1 && (guess || len(holders) > maxHolders) {
 		owners := view.FilesWith(parts[len(parts)-2])
 		holders = slices.DeleteFunc(slices.Clone(holders), func(file string) bool {
 			_, holds := slices.BinarySearch(owners, file)
@@ -268,6 +276,8 @@ func (g *Codebase) definedAnywhere(ctx context.Context, view *source.View, name 
 			found = append(found, g.definedIn(ctx, file, name)...)
 		}
 	}
-	g.definitions[name] = found
+	if !guess {
+		g.definitions[name] = found
+	}
 	return found
 }

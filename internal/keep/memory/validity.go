@@ -90,7 +90,7 @@ func (g *Codebase) successors(ctx context.Context, then Anchor) (found []Anchor,
 		return nil, err
 	}
 	if then.Symbol != "" {
-		namesakes := slices.Clone(g.definedAnywhere(ctx, view, then.Symbol))
+		namesakes := slices.Clone(g.definedAnywhere(ctx, view, then.Symbol, false))
 		return slices.DeleteFunc(namesakes, func(now Anchor) bool { return now.Symbol != then.Symbol }), nil
 	}
 	g.listPaths(view)
