@@ -60,7 +60,7 @@ func isMinified(name string, text []byte) bool {
 	switch path.Ext(name) {
 	case ".js", ".mjs", ".cjs", ".css", ".map", ".json", ".svg":
 		return strings.Contains(path.Base(name), ".min.") ||
-			len(text) > leastSize && len(text)/(bytes.Count(text, []byte{'\n'})+1) > longLine
+			len(text) > leastSize && meanLineLength(text) > longLine
 	}
 	return false
 }
@@ -68,8 +68,10 @@ func isMinified(name string, text []byte) bool {
 // isBundledPage reports a web page with minified scripts in it. Its markup may matter, so it is indexed.
 func isBundledPage(name string, text []byte) bool {
 	const leastSize, longLine = 256 << 10, 200
-	return path.Ext(name) == ".html" && len(text) > leastSize && len(text)/(bytes.Count(text, []byte{'\n'})+1) > longLine
+	return path.Ext(name) == ".html" && len(text) > leastSize && meanLineLength(text) > longLine
 }
+
+func meanLineLength(text []byte) int { return len(text) / (bytes.Count(text, []byte{'\n'}) + 1) }
 
 func isGenerated(text []byte) bool {
 	const headerSize = 640

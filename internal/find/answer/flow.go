@@ -106,17 +106,21 @@ func (b *builder) join(earlier []*name, stop *name, work callgraph.Work) bool {
 // nearestToQuery chooses, among the paths that are as sure as the first, the one whose functions the query speaks of.
 func (b *builder) nearestToQuery(paths [][]callgraph.Edge) []callgraph.Edge {
 	said := words.Terms(b.Query)
-	fit := func(path []callgraph.Edge) int {
+	fit := func(path []callgraph.Edge) (sum int) {
 		if callgraph.Guesses(path) > callgraph.Guesses(paths[0]) {
 			return -1
 		}
-		var terms []string
 		for _, edge := range path {
-			terms = append(terms, words.Terms(callgraph.Name(edge.To))...)
+			sum += termsSaid(edge.To, said)
 		}
-		return count(terms, func(term string) bool { return slices.Contains(said, term) })
+		return sum
 	}
 	return slices.MaxFunc(paths, func(x, y []callgraph.Edge) int { return fit(x) - fit(y) })
+}
+
+// termsSaid counts the terms of a node's name that are among some others.
+func termsSaid(n callgraph.Node, said []string) int {
+	return count(words.Terms(callgraph.Name(n)), func(term string) bool { return slices.Contains(said, term) })
 }
 
 // steered takes, at a call through an interface, the implementation that the code
@@ -125,14 +129,11 @@ func (b *builder) steered(path []callgraph.Edge) []callgraph.Edge {
 	said := words.Terms(b.Query)
 	for i, edge := range path[:len(path)-1] {
 		said = append(said, words.Terms(string(edge.From.File.Lines.Line(edge.Line)))...)
-		fit := func(e callgraph.Edge) int {
-			return count(words.Terms(callgraph.Name(e.To)), func(term string) bool { return slices.Contains(said, term) })
-		}
 		if !edge.Dispatch {
 			continue
 		}
 		for _, other := range b.Graph.Callees(edge.From, true, namedWork).Calls() {
-			if other.Offset != edge.Offset || !other.Dispatch || fit(other) <= fit(edge) {
+			if other.Offset != edge.Offset || !other.Dispatch || termsSaid(other.To, said) <= termsSaid(edge.To, said) {
 				continue
 			}
 			rest := b.Graph.Surest([]callgraph.Node{other.To}, []callgraph.Node{path[len(path)-1].To}, callgraph.Glance).Paths

@@ -96,6 +96,14 @@ func (r *Resolver) SkipTests() (restore func()) {
 	}
 }
 
+// searched keeps the paths that SkipTests does not leave out.
+func (r *Resolver) searched(paths []string) []string {
+	if !r.skipsTests {
+		return paths
+	}
+	return slices.DeleteFunc(slices.Clone(paths), source.IsTest)
+}
+
 // Work counts the files that were loaded, and each search of one. Those who ask many questions bound them by it.
 func (r *Resolver) Work() int { return r.work }
 
@@ -225,9 +233,7 @@ func newUnit(file, language string, hash uint64, found *facts.File) *unit {
 // unitsOf loads the facts of some files in parallel. With a test, it passes over
 // those that would have to be parsed and fail it.
 func (r *Resolver) unitsOf(paths []string, family string, isWorthParsing func(file, language string) bool) []*unit {
-	if r.skipsTests {
-		paths = slices.DeleteFunc(slices.Clone(paths), source.IsTest)
-	}
+	paths = r.searched(paths)
 	units := make([]*unit, len(paths))
 	var missing []int
 	for i, file := range paths {
@@ -289,7 +295,7 @@ func (r *Resolver) unitsDeclaring(paths []string, family, name string, atTop boo
 	mayDeclare := r.mayDeclare(name, atTop)
 	if atTop {
 		// An outline is a small part of the size of a file's facts, so it is asked first even where those are cached.
-		paths = slices.Clone(paths)
+		paths = slices.Clone(r.searched(paths))
 		_ = parallel.Each(r.ctx, len(paths), func(i int) error { // fails only once the call is cancelled
 			file, language := paths[i], syntax.Detect(paths[i], nil)
 			_, isLoaded := r.units[file]

@@ -6,6 +6,7 @@ import (
 	"path"
 	"regexp"
 	"strings"
+	"sync"
 )
 
 func (f testFile) javascriptRunner(folder string) string {
@@ -29,6 +30,10 @@ func (f testFile) javascriptRunner(folder string) string {
 	return "node --test"
 }
 
+var startsRunner = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:cross-env )?(?:\w+=\S+ )*(jest|vitest(?: run)?|(?:react-scripts|craco|react-app-rewired) test)( -[^&|;]*)?$`)
+})
+
 // testScript gives the package's own test script, and the runner behind it, where that
 // runner alone would lack its settings: a wrapper such as react-scripts, a variable or an option.
 // A script that does more than start the runner cannot be given files.
@@ -36,7 +41,7 @@ func testScript(manifest []byte) (command, runner string) {
 	var parsed struct{ Scripts struct{ Test string } }
 	_ = json.Unmarshal(manifest, &parsed) // a broken manifest has no script
 	script := strings.TrimSpace(parsed.Scripts.Test)
-	parts := regexp.MustCompile(`^(?:cross-env )?(?:\w+=\S+ )*(jest|vitest(?: run)?|(?:react-scripts|craco|react-app-rewired) test)( -[^&|;]*)?$`).FindStringSubmatch(script)
+	parts := startsRunner().FindStringSubmatch(script)
 	switch {
 	case parts == nil, strings.Contains(script, "--watch"), strings.Contains(script, "--coverage"), script == parts[1] && !strings.HasSuffix(script, " test"):
 		return "", ""

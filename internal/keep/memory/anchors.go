@@ -11,7 +11,6 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"pith/internal/base/index"
 	"pith/internal/base/source"
 	"pith/internal/base/syntax"
 	"pith/internal/base/syntax/decl"
@@ -212,12 +211,12 @@ func (g *Codebase) symbolsNamed(ctx context.Context, view *source.View, mention 
 // definedOnce goes by the index's guess at declarations, since every sentence
 // starts with a capital, and reading all the files that hold each would be slow.
 func (g *Codebase) definedOnce(ctx context.Context, view *source.View, name string) (found []Anchor) {
-	declaring := slices.DeleteFunc(view.Index.Postings(nil, index.Identifiers, name), func(file index.Posting) bool { return file.Declared == 0 })
+	declaring := view.Index.LikelyDeclarers(name)
 	if len(declaring) > maxNamesakes {
 		return nil
 	}
 	for _, file := range declaring {
-		found = append(found, g.definedIn(ctx, view.Index.Path(int(file.ID)), name)...)
+		found = append(found, g.definedIn(ctx, file, name)...)
 	}
 	if len(found) != 1 || found[0].Symbol != name {
 		return nil
